@@ -32,4 +32,4 @@ install(DIRECTORY ${CMAKE_BINARY_DIR}/lib/assay/python DESTINATION lib/assay PAT
 
 add_subdirectory(examples)
 
-assay_add_tests(conformance_tests assay_conformance)
+assay_add_tests(conformance_tests assay_conformance seeded_catalogue)

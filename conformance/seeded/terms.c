@@ -46,6 +46,7 @@ void seeded_misread(seeded_run *run, const assay_problem *earlier) {
 
 double seeded_load(const seeded_run *run, assay_slot slot, int64_t offset) {
     const assay_dtype dtype = run->problem->tensor[slot].dtype;
+    if (run->span[slot] == 0) return 0;
     if (offset >= run->span[slot]) offset %= run->span[slot];
     if (run->id == INDEX_32) offset = (uint32_t)offset;
     if (run->id == BYTES_32) offset = (uint32_t)(offset * assay_format_of(dtype)->size) / assay_format_of(dtype)->size;

@@ -1,4 +1,5 @@
 #include "device.h"
+#include "pairs.h"
 #include <cuda.h>
 #include <string.h>
 
@@ -149,5 +150,22 @@ static void unpin(void *context, void *host) {
     if (cudaHostUnregister(host) != cudaSuccess) cudaGetLastError();
 }
 
-const assay_memory cuda_memory = {write_bytes, read_bytes, fill_bytes, reserve, unreserve,
-                                  page_size,   map,        unmap,      pin,     unpin};
+static assay_status copy(void *context, const assay_pair *pairs, int count, assay_error *error) {
+    (void)context;
+    launch_pairs(pairs, count, NULL);
+    return runtime_status(cudaGetLastError(), error);
+}
+
+/* The device writes its answers straight to the host, which saves a transfer. They last as long as the process. */
+static assay_status compare(void *context, const assay_pair *pairs, int count, bool *same, assay_error *error) {
+    (void)context;
+    static void *answers;
+    if (!answers) ASSAY_TRY(runtime_status(cudaMallocHost(&answers, ASSAY_MAX_PAIRS * sizeof *same), error));
+    launch_pairs(pairs, count, memset(answers, true, (size_t)count));
+    ASSAY_TRY(cuda_wait(error));
+    memcpy(same, answers, (size_t)count);
+    return ASSAY_OK;
+}
+
+const assay_memory cuda_memory = {write_bytes, read_bytes, fill_bytes, reserve, unreserve, page_size,
+                                  map,         unmap,      pin,        unpin,   copy,      compare};

@@ -6,7 +6,7 @@
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 
-/* Writes and fills are queued on the default stream. Work on another must wait for them. */
+/* Writes, fills and copies are queued on the default stream. Work on another must wait for them. */
 extern const assay_memory cuda_memory;
 
 assay_status cuda_open(int worker, assay_environment *environment, assay_error *error);

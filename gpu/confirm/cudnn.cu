@@ -4,13 +4,13 @@
  *     nvcc cudnn.cu -lcudnn -o confirm-cudnn
  *     ./confirm-cudnn engine=1 direction=2 n=2 c=8 k=8 h=8 w=8 y=3 x=3 sh=2 sw=2 ah=1 aw=1
  *
- * direction: 0 forward, 1 data, 2 weight.  type: 0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 with i32 output.  last=1: channels
- * last. last0, last1, last2 say it for x, w, out alone, and there 2 puts the first axis last (a YXCK filter). n, g, and
- * c and k per group; input d h w; filter z y x; then s (stride), l (dilation), b and a (padding before and after) with
- * d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul. Data is integers up to `most`;
- * plant=1 puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0, gap1, gap2 follow each row of
- * x, w, out, and offset0.. shift their starts.  Buffers have their exact sizes, so compute-sanitizer sees a stray
- * access. */
+ * direction: 0 forward, 1 data, 2 weight, 3 bias.  type: 0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 with i32 output.  last=1:
+ * channels last. last0, last1, last2 say it for x, w, out alone, and there 2 puts the first axis last (a YXCK filter).
+ * n, g, and c and k per group; input d h w; filter z y x; then s (stride), l (dilation), b and a (padding before and
+ * after) with d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul. Data is integers up to
+ * `most`; plant=1 puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0, gap1, gap2 follow each
+ * row of x, w, out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts the runs that differ
+ * from the one before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access. */
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cudnn.h>
@@ -108,7 +108,8 @@ static void fill(tensor *t, const char *number) {
         gap *= t->length[order[i]] == 1;
     }
     t->value = (double *)malloc(t->span * sizeof(double));
-    for (int64_t i = 0; i < t->span; i++) t->value[i] = (double)((1 + rand() % most) * (rand() % 2 ? 1 : -1));
+    for (int64_t i = 0; i < t->span; i++)
+        t->value[i] = (double)((1 + rand() % most) * (rand() % 2 ? 1 : -1)) / (option("runs", "", 0) ? 7 : 1);
     t->offset = option("offset", number, 0);
     MUST(cudaMalloc(&t->device, (t->offset + t->span) * size));
     t->device += t->offset * size;
@@ -142,15 +143,44 @@ static descriptor configuration(descriptor graph, int64_t wanted) {
     return config;
 }
 
+/* As cudnnBackendNumericalNote_t numbers them. */
+static void print_notes(descriptor config) {
+    descriptor engine = make(CUDNN_BACKEND_ENGINE_DESCRIPTOR);
+    cudnnBackendNumericalNote_t notes[CUDNN_NUMERICAL_NOTE_TYPE_COUNT];
+    int64_t count;
+    MUST(cudnnBackendGetAttribute(config, CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_TYPE_BACKEND_DESCRIPTOR, 1, &count,
+                                  &engine));
+    MUST(cudnnBackendGetAttribute(engine, CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE,
+                                  CUDNN_NUMERICAL_NOTE_TYPE_COUNT, &count, notes));
+    for (int i = 0; i < count; i++) printf("note %d; ", (int)notes[i]);
+}
+
+static void count_changes(cudnnHandle_t handle, descriptor plan, descriptor pack, tensor *result) {
+    const size_t bytes = result->span * sizeof(double);
+    double *last = (double *)malloc(bytes);
+    int changes = 0;
+    move(result, false);
+    for (int run = 0; run < option("runs", "", 0); run++) {
+        memcpy(last, result->value, bytes);
+        MUST(cudnnBackendExecute(handle, plan, pack));
+        move(result, false);
+        changes += memcmp(last, result->value, bytes) != 0;
+    }
+    printf("%d runs changed the result; ", changes);
+}
+
 int main(int, char **argv) {
     arguments = argv;
     type = (int)option("type", "", 0);
 
     const int direction = (int)option("direction", "", 0), axes = option("d", "", 0) ? 3 : 2,
-              written = direction == 0 ? 2 : direction - 1, bias = (int)option("bias", "", 0);
+              written = direction == 0   ? 2
+                        : direction == 3 ? 3
+                                         : direction - 1,
+              bias = (int)option("bias", "", 0);
     const int64_t n = option("n", "", 1), g = option("g", "", 1), c = option("c", "", 1), k = option("k", "", 1);
     const double beta = (double)option("beta", "", 0);
-    tensor t[4] = {{{n, g * c}}, {{g * k, c}}, {{n, g * k}}, {{1, g * (direction ? c : k), 1, 1, 1}}};
+    tensor t[4] = {{{n, g * c}}, {{g * k, c}}, {{n, g * k}}, {{1, g * (direction == 1 ? c : k), 1, 1, 1}}};
     int64_t stride[3], dilation[3], before[3], after[3];
     for (int i = 0; i < 3; i++) {
         const char *const axis[] = {"d", "h", "w"}, *const tap[] = {"z", "y", "x"};
@@ -194,7 +224,8 @@ int main(int, char **argv) {
             inside &= position >= 0 && position < t[0].length[s];
             at[0] += position * t[0].stride[s], at[1] += tap * t[1].stride[s], at[2] += o * t[2].stride[s];
         }
-        if (inside) want[at[written]] += a->value[at[a - t]] * b->value[at[b - t]];
+        if (direction == 3) want[out_channel * t[3].stride[1]] += t[2].value[at[2]]; /* c=1, and one tap */
+        else if (inside) want[at[written]] += a->value[at[a - t]] * b->value[at[b - t]];
     }
 
     cudnnHandle_t handle;
@@ -215,12 +246,23 @@ int main(int, char **argv) {
     /* Each direction has six attributes in a row: alpha, beta, the convolution, w, x and out. */
     const cudnnBackendDescriptorType_t kinds[] = {CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
                                                   CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
-                                                  CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR};
+                                                  CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
+                                                  CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR};
     const double wide[] = {1, beta};
     const float narrow[] = {1, (float)beta};
     const descriptor linked[] = {convolution, d[1], d[0], d[2]};
     const bool multiplies = option("matmul", "", 0);
     ops[0] = make(multiplies ? CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR : kinds[direction]);
+    if (direction == 3) {
+        const cudnnReduceTensorOp_t add = CUDNN_REDUCE_TENSOR_ADD;
+        descriptor reduction = make(CUDNN_BACKEND_REDUCTION_DESCRIPTOR);
+        SET(reduction, REDUCTION_OPERATOR, REDUCTION_OPERATOR_TYPE, 1, &add);
+        SET(reduction, REDUCTION_COMP_TYPE, DATA_TYPE, 1, &compute);
+        MUST(cudnnBackendFinalize(reduction));
+        LINK(ops[0], OPERATION_REDUCTION_DESC, reduction);
+        LINK(ops[0], OPERATION_REDUCTION_XDESC, d[2]);
+        LINK(ops[0], OPERATION_REDUCTION_YDESC, d[3]);
+    }
     if (multiplies) {
         descriptor matmul = make(CUDNN_BACKEND_MATMUL_DESCRIPTOR);
         SET(matmul, MATMUL_COMP_TYPE, DATA_TYPE, 1, &compute);
@@ -230,7 +272,7 @@ int main(int, char **argv) {
         LINK(ops[0], OPERATION_MATMUL_BDESC, d[1]);
         LINK(ops[0], OPERATION_MATMUL_CDESC, d[2]);
     }
-    for (int i = 0; i < 6 && !multiplies; i++)
+    for (int i = 0; i < 6 && !multiplies && direction != 3; i++)
         MUST(cudnnBackendSetAttribute(
             ops[0], (cudnnBackendAttributeName_t)(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA + 6 * direction + i),
             i >= 2      ? CUDNN_TYPE_BACKEND_DESCRIPTOR
@@ -264,18 +306,21 @@ int main(int, char **argv) {
     SET(plan, EXECUTION_PLAN_HANDLE, HANDLE, 1, &handle);
     LINK(plan, EXECUTION_PLAN_ENGINE_CONFIG, config);
     MUST(cudnnBackendFinalize(plan));
+    print_notes(config);
+    const int first = direction == 3 ? 2 : 0, bound = direction == 3 ? 2 : 3 + bias;
     int64_t bytes, one, ids[] = {1, 2, 3, 4};
     void *workspace = NULL, *pointers[] = {t[0].device, t[1].device, t[2].device, t[3].device};
     MUST(cudnnBackendGetAttribute(plan, CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1, &one, &bytes));
     MUST(cudaMalloc(&workspace, bytes));
     MUST(cudaMemset(workspace, option("poison", "", 1) ? 0xff : 0, bytes));
-    SET(pack, VARIANT_PACK_DATA_POINTERS, VOID_PTR, 3 + bias, pointers);
-    SET(pack, VARIANT_PACK_UNIQUE_IDS, INT64, 3 + bias, ids);
+    SET(pack, VARIANT_PACK_DATA_POINTERS, VOID_PTR, bound, pointers + first);
+    SET(pack, VARIANT_PACK_UNIQUE_IDS, INT64, bound, ids + first);
     SET(pack, VARIANT_PACK_WORKSPACE, VOID_PTR, 1, &workspace);
     MUST(cudnnBackendFinalize(pack));
     for (int i = 0; i < 4; i++) move(&t[i], true);
     MUST(cudnnBackendExecute(handle, plan, pack));
     MUST(cudaDeviceSynchronize());
+    if (option("runs", "", 0)) count_changes(handle, plan, pack, result);
 
     /* The answer takes the same trip, to be rounded as the result is. */
     tensor answer = *result;

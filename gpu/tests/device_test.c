@@ -1,6 +1,8 @@
 /* The CUDA backends, on a real device. */
 #include "shell.h"
 #include "testkit.h"
+#include <assay/judge.h>
+#include <assay/random.h>
 #include <unistd.h>
 
 #define NEEDS(backend)                                                                                                 \
@@ -11,6 +13,39 @@
 static void expect_conforms(const char *arguments) {
     const assay_shell_result result = assay_shell("assay run %s", arguments);
     EXPECT_THAT(result.code == 0, "%s", result.output);
+}
+
+TEST(gpu, copies_and_compares_every_byte_at_any_alignment) {
+    NEEDS("cuda_memory");
+    enum { HALF = 1 << 23 };
+    static unsigned char want[2 * HALF], got[2 * HALF];
+    const assay_backend *device;
+    void *context, *base;
+    EXPECT_EQ(assay_backend_load(ASSAY_BUILD "/lib/assay/cuda_memory.so", &device, NULL), ASSAY_OK);
+    const assay_memory *m = device->memory;
+    EXPECT(!device->open(&(assay_setup){0}, &context, &(assay_environment){0}, NULL) &&
+           !m->allocate(context, sizeof want, &base, NULL) &&
+           !m->map(context, (assay_buffer){base, 0}, sizeof want, NULL));
+    assay_random random = {0};
+    for (size_t i = 0; i < sizeof want; i++) want[i] = (unsigned char)assay_draw(&random);
+    EXPECT_EQ(m->write(context, (assay_buffer){base, 0}, want, sizeof want, NULL), ASSAY_OK);
+    for (int round = 0; round < 300; round++) {
+        const int64_t to = assay_between(&random, 0, 40),
+                      from = HALF + (round % 2 ? to : assay_between(&random, 0, 40)),
+                      bytes = assay_between(&random, 1, round % 5 ? 70 : HALF - 41),
+                      places[] = {0, bytes - 1, assay_between(&random, 0, bytes - 1)}, changed = places[round % 3];
+        const assay_pair pairs[] = {{{base, to}, {base, from}, bytes}, {{base, to}, {base, from}, changed}};
+        bool before, after[2] = {true, true};
+        memcpy(want + to, want + from, (size_t)bytes);
+        want[to + changed] ^= (unsigned char)(1 << round % 8);
+        EXPECT(!m->copy(context, pairs, 1, NULL) && !m->compare(context, pairs, 1, &before, NULL) &&
+               !m->fill(context, (assay_buffer){base, to + changed}, want[to + changed], 1, NULL) &&
+               !m->compare(context, pairs, changed ? 2 : 1, after, NULL) &&
+               !m->read(context, (assay_buffer){base, 0}, got, to + bytes + 64, NULL));
+        EXPECT_THAT(before && !after[0] && after[1] && memcmp(got, want, (size_t)(to + bytes + 64)) == 0, "round %d",
+                    round);
+    }
+    device->close(context);
 }
 
 TEST(gpu, slow_passes_the_smoke_tier) {
@@ -45,4 +80,16 @@ TEST(gpu, dispatch_evens_out_unequal_padding) {
 TEST(gpu, dispatch_falls_back_without_cudnn) {
     NEEDS("dispatch");
     expect_conforms("$SOURCE/cases/conv/dilated.yaml --backend dispatch --option cudnn=off");
+}
+
+TEST(gpu, dispatch_conforms_under_each_way_of_choosing) {
+    NEEDS("dispatch");
+    static const char *const options[] = {"search=exhaustive", "deterministic=on", "workspace_mb=0"};
+    for (int i = 0; i < 3; i++) {
+        const assay_shell_result result = assay_shell(
+            "assay run --backend dispatch --option %s --checks signs,repeat,pages --case '{direction: [forward, "
+            "backward_data, backward_weight], batch: 2, in_channels: 8, out_channels: 8, input: [8, 8], filter: 3}'",
+            options[i]);
+        EXPECT_THAT(result.code == 0, "%s: %s", options[i], result.output);
+    }
 }

@@ -13,7 +13,7 @@
 
 #include <assay/problem.h>
 
-enum { ASSAY_BACKEND_VERSION = 1, ASSAY_ALIGNMENT = 256, ASSAY_MAX_FACTS = 16 };
+enum { ASSAY_BACKEND_VERSION = 1, ASSAY_ALIGNMENT = 256, ASSAY_MAX_FACTS = 16, ASSAY_MAX_PAIRS = 16 };
 
 typedef enum { ASSAY_DIRECT, ASSAY_FFT, ASSAY_WINOGRAD } assay_transform;
 
@@ -56,7 +56,13 @@ typedef struct {
     assay_buffer workspace;           /* aligned, of exactly the size asked for, and full of NaN */
 } assay_buffers;
 
-/* Memory that the host cannot address. A write or a fill may be left queued, if it has
+/* Two stretches of the backend's memory that do not overlap, of at least one byte and any alignment. */
+typedef struct {
+    assay_buffer to, from;
+    int64_t bytes;
+} assay_pair;
+
+/* Memory that the host cannot address. A write, a fill or a copy may be left queued, if it has
  * taken its copy of the source, and later calls and `run` see its effect. */
 typedef struct {
     assay_status (*write)(void *context, assay_buffer to, const void *from, int64_t bytes, assay_error *error);
@@ -76,6 +82,11 @@ typedef struct {
     /* Optional. Assay names the host memory that it will read into and write from. */
     void (*pin)(void *context, void *host, int64_t bytes);
     void (*unpin)(void *context, void *host);
+
+    /* Optional, beside `map`, and only for speed: Assay then keeps copies of its data in this memory, and
+     * reads back only what differs from them. `count` is at most ASSAY_MAX_PAIRS. */
+    assay_status (*copy)(void *context, const assay_pair *pairs, int count, assay_error *error);
+    assay_status (*compare)(void *context, const assay_pair *pairs, int count, bool *same, assay_error *error);
 } assay_memory;
 
 typedef struct {

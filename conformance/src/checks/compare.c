@@ -2,7 +2,7 @@
 #include <assay/arithmetic.h>
 #include <math.h>
 
-enum { CHUNK = 512 };
+enum { CHUNK = 512, MAX_PARTS = 64 };
 
 typedef struct {
     int64_t count;
@@ -95,11 +95,19 @@ static void measure_chunk(const chunk *c, const double *rounded, assay_compariso
     sum->significands |= significands;
 }
 
-static void compare_range(const assay_data *data, assay_tolerance tolerance, bool measure, int64_t first, int64_t end,
-                          assay_comparison *sum) {
+static int64_t part_size(const assay_data *data) {
+    return assay_round_up(assay_max(assay_ceil_div(data->count, MAX_PARTS), INT64_C(16) * CHUNK), CHUNK);
+}
+static int64_t part_start(const assay_data *data, int64_t part) {
+    return assay_min(part * part_size(data), data->count);
+}
+int64_t assay_parts_of(const assay_data *data) { return assay_ceil_div(data->count, part_size(data)); }
+
+static void compare_part(const assay_data *data, assay_tolerance tolerance, bool measure, int64_t part,
+                         assay_comparison *sum) {
     const assay_dtype dtype = assay_data_result(data)->dtype;
     chunk c;
-    for (int64_t start = first; start < end; start += CHUNK) {
+    for (int64_t start = part_start(data, part), end = part_start(data, part + 1); start < end; start += CHUNK) {
         if (!measure && is_exact(data, start)) continue;
         read_chunk(data, tolerance, start, &c);
         int64_t within = 0;
@@ -113,16 +121,13 @@ static void compare_range(const assay_data *data, assay_tolerance tolerance, boo
     }
 }
 
-/* Parts are cut by the count alone, so that the figures do not depend on the threads. */
 assay_comparison assay_compare(const assay_data *data, assay_tolerance tolerance, bool measure) {
-    enum { MAX_PARTS = 64 };
-    const int64_t size = assay_round_up(assay_max(assay_ceil_div(data->count, MAX_PARTS), INT64_C(16) * CHUNK), CHUNK),
-                  parts = assay_ceil_div(data->count, size);
+    const int64_t parts = assay_parts_of(data);
     assay_comparison part[MAX_PARTS], all = {0};
 #pragma omp parallel for schedule(dynamic) if (parts > 1)
     for (int64_t p = 0; p < parts; p++) {
         part[p] = (assay_comparison){0};
-        compare_range(data, tolerance, measure, p * size, assay_min((p + 1) * size, data->count), &part[p]);
+        compare_part(data, tolerance, measure, p, &part[p]);
     }
     for (const assay_comparison *p = part; p < part + parts; p++) {
         all.wrong += p->wrong;
@@ -136,11 +141,11 @@ assay_comparison assay_compare(const assay_data *data, assay_tolerance tolerance
     return all;
 }
 
-void assay_each_wrong(const assay_data *data, assay_tolerance tolerance,
+void assay_each_wrong(const assay_data *data, assay_tolerance tolerance, int64_t part,
                       void (*visit)(void *context, int64_t n, double got, double want), void *context) {
     chunk c;
     unsigned notes = 0;
-    for (int64_t start = 0; start < data->count; start += CHUNK) {
+    for (int64_t start = part_start(data, part), end = part_start(data, part + 1); start < end; start += CHUNK) {
         if (is_exact(data, start)) continue;
         read_chunk(data, tolerance, start, &c);
         for (int64_t i = 0; i < c.count; i++)

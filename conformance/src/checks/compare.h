@@ -24,8 +24,11 @@ typedef struct {
 
 assay_comparison assay_compare(const assay_data *data, assay_tolerance tolerance, bool measure);
 
-/* Calls `visit` with the number of each wrong result, in order. */
-void assay_each_wrong(const assay_data *data, assay_tolerance tolerance,
+/* Threads share the results out in parts. The count alone decides them, so that no figure depends on the threads. */
+int64_t assay_parts_of(const assay_data *data);
+
+/* Calls `visit` with the number of each wrong result of a part, in order. */
+void assay_each_wrong(const assay_data *data, assay_tolerance tolerance, int64_t part,
                       void (*visit)(void *context, int64_t n, double got, double want), void *context);
 
 /* The significand bits that survived in data where each sum has one term. */
@@ -44,16 +47,18 @@ assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *da
 
 enum { ASSAY_WITNESSES = 48 };
 
-/* Some of the wrong results, spread over all of them. */
+typedef struct {
+    int64_t index[ASSAY_MAX_RANK], offset;
+    double got, want;
+} assay_witness;
+
+/* The first wrong result, and a random sample of the others. */
 typedef struct {
     const assay_subject *subject;
     const assay_data *data;
     const assay_comparison *comparison;
     int count;
-    struct {
-        int64_t index[ASSAY_MAX_RANK], offset;
-        double got, want;
-    } witness[ASSAY_WITNESSES];
+    assay_witness witness[ASSAY_WITNESSES];
     int64_t unwritten; /* of all the wrong ones */
     char cause[96], because[256];
 } assay_evidence;

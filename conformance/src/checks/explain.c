@@ -6,11 +6,11 @@
 #include <math.h>
 
 typedef struct {
-    assay_evidence *evidence;
+    const assay_data *data;
     const assay_tensor *result;
     double term;     /* the usual size of one */
     double rounding; /* the relative size of a few last places of a result */
-    int64_t seen, gross, at_border;
+    int64_t seen, gross, at_border, unwritten;
     int64_t border[ASSAY_MAX_RANK]; /* its width along each axis */
     int64_t index[ASSAY_MAX_RANK];  /* of the latest wrong result */
     int64_t line, row, *map_row;    /* the offsets where its line and its row start, and that row on the map */
@@ -18,10 +18,14 @@ typedef struct {
     int64_t low[ASSAY_MAX_RANK], high[ASSAY_MAX_RANK];
     uint64_t taps[4]; /* a bit for each of the first 256 */
     int64_t columns, map_rows, map_columns, map[ASSAY_MAP_ROWS][ASSAY_MAP_COLUMNS];
+    assay_witness first;
+    int sampled;
+    assay_witness sample[ASSAY_WITNESSES]; /* the wrong results with the lowest lots, in that order */
+    uint64_t lot[ASSAY_WITNESSES];
 } survey;
 
 static int64_t positions_of(const survey *s) {
-    const assay_problem *problem = &s->evidence->data->key.problem;
+    const assay_problem *problem = &s->data->key.problem;
     return problem->op == ASSAY_CONV && s->result->rank > ASSAY_FIRST_SPATIAL
                ? s->result->stride[ASSAY_FIRST_SPATIAL - 1]
                : 0;
@@ -57,11 +61,23 @@ static void mark_on_map(survey *s, int64_t offset) {
     if (s->columns == positions_of(s) && column < 256) s->taps[column / 64] |= UINT64_C(1) << column % 64;
 }
 
+static void offer(survey *s, const assay_witness *witness, uint64_t lot) {
+    int place = s->sampled;
+    for (; place > 0 && lot < s->lot[place - 1]; place--)
+        if (place < ASSAY_WITNESSES) {
+            s->sample[place] = s->sample[place - 1];
+            s->lot[place] = s->lot[place - 1];
+        }
+    if (place == ASSAY_WITNESSES) return;
+    s->sample[place] = *witness;
+    s->lot[place] = lot;
+    s->sampled += s->sampled < ASSAY_WITNESSES;
+}
+
 /* Millions of results may be wrong, so what a line shares is worked out once. */
 static void note_wrong(void *context, int64_t n, double got, double want) {
     survey *s = context;
-    assay_evidence *e = s->evidence;
-    const assay_data *data = e->data;
+    const assay_data *data = s->data;
     const assay_format *format = assay_format_of(s->result->dtype);
     const int64_t offset = assay_data_offset(data, n);
     const int last = s->result->rank - 1;
@@ -77,18 +93,47 @@ static void note_wrong(void *context, int64_t n, double got, double want) {
     const void *start = format->integer && !data->streamed
                             ? (const char *)data->values[data->geometry.roles.result].data + n * format->size
                             : (const void *)&poison;
-    e->unwritten += data->key.problem.beta == 0 &&
+    s->unwritten += data->key.problem.beta == 0 &&
                     memcmp((const char *)data->got->data + n * format->size, start, (size_t)format->size) == 0;
 
-    /* The first stays; the others are a reservoir sample. */
-    const int64_t place =
-        s->seen < ASSAY_WITNESSES ? e->count++ : 1 + (int64_t)(assay_hash(0, (uint64_t)n) % (uint64_t)s->seen);
-    s->seen++;
-    if (place >= ASSAY_WITNESSES) return;
-    memcpy(e->witness[place].index, s->index, sizeof s->index);
-    e->witness[place].offset = offset;
-    e->witness[place].got = got;
-    e->witness[place].want = want;
+    assay_witness witness = {.offset = offset, .got = got, .want = want};
+    memcpy(witness.index, s->index, sizeof s->index);
+    if (s->seen++ == 0) s->first = witness;
+    offer(s, &witness, assay_hash(0, (uint64_t)n));
+}
+
+/* Parts come in order. */
+static void merge(survey *s, const survey *part) {
+    if (part->seen == 0) return;
+    if (s->seen == 0) s->first = part->first;
+    for (int i = 0; i < s->result->rank; i++) {
+        s->low[i] = s->seen ? assay_min(s->low[i], part->low[i]) : part->low[i];
+        s->high[i] = assay_max(s->high[i], part->high[i]);
+    }
+    s->seen += part->seen;
+    s->gross += part->gross;
+    s->at_border += part->at_border;
+    s->unwritten += part->unwritten;
+    for (int i = 0; i < ASSAY_COUNT(s->taps); i++) s->taps[i] |= part->taps[i];
+    for (int64_t row = 0; row < s->map_rows; row++)
+        for (int64_t column = 0; column < s->map_columns; column++) s->map[row][column] += part->map[row][column];
+    for (int i = 0; i < part->sampled; i++) offer(s, &part->sample[i], part->lot[i]);
+}
+
+static void take_survey(survey *s, assay_tolerance tolerance, assay_evidence *e) {
+    const survey blank = *s;
+    const int64_t parts = assay_parts_of(s->data);
+#pragma omp parallel for ordered schedule(static, 1) if (parts > 1)
+    for (int64_t p = 0; p < parts; p++) {
+        survey part = blank;
+        assay_each_wrong(blank.data, tolerance, p, note_wrong, &part);
+#pragma omp ordered
+        merge(s, &part);
+    }
+    e->unwritten = s->unwritten;
+    e->witness[e->count++] = s->first;
+    for (int i = 0; i < s->sampled && e->count < ASSAY_WITNESSES; i++)
+        if (s->sample[i].offset != s->first.offset) e->witness[e->count++] = s->sample[i];
 }
 
 /* Whether so many would hardly all fall in this share of the result by chance. */
@@ -97,8 +142,8 @@ static bool is_telling(const survey *s, double share) {
 }
 
 static void describe_clusters(const survey *s, assay_verdict *verdict) {
-    const assay_problem *problem = &s->evidence->data->key.problem;
-    const assay_slot slot = s->evidence->data->geometry.roles.result;
+    const assay_problem *problem = &s->data->key.problem;
+    const assay_slot slot = s->data->geometry.roles.result;
     const char *joint = ", all";
     double interior = 1;
     for (int i = 0; i < s->result->rank; i++) {
@@ -135,7 +180,7 @@ static void draw_map(const survey *s, char *map) {
 assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *data, const assay_trial *trial,
                               const assay_comparison *comparison, assay_verdict *verdict) {
     assay_evidence e = {.subject = subject, .data = data, .comparison = comparison};
-    survey s = {.evidence = &e,
+    survey s = {.data = data,
                 .result = assay_data_result(data),
                 .term = trial->deviation > 0 ? trial->deviation / sqrt(fmax(subject->terms, 1)) : INFINITY};
     s.columns = positions_of(&s) > 1                                       ? positions_of(&s)
@@ -146,7 +191,7 @@ assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *da
     s.rounding = ldexp(1, 2 - assay_format_of(s.result->dtype)->bits);
     for (int i = ASSAY_FIRST_SPATIAL; positions_of(&s) && i < s.result->rank; i++)
         s.border[i] = s.result->length[i] > 1 ? border_width(&data->key.problem, i) : 0;
-    assay_each_wrong(data, trial->tolerance, note_wrong, &s);
+    take_survey(&s, trial->tolerance, &e);
     assay_diagnosis diagnosis = assay_find_cause(&e);
     diagnosis.gross = s.gross > 0;
     diagnosis.widespread = data->count < 4 || s.seen > assay_max(1, data->count / 100);

@@ -13,8 +13,10 @@ typedef struct {
     assay_session session;
     assay_subject subject;
     assay_settings settings;
-    unsigned notes, failed; /* `failed` is a mask of checks */
-                            /* Wrong values do not end the checks: a later one may show the cause. */
+    unsigned notes, failed;   /* `failed` is a mask of checks */
+    uint64_t explained, kept; /* the serials of the last result that was weighed, and of `first_result` */
+
+    /* Wrong values do not end the checks: a later one may show the cause. */
     assay_verdict failure;
     int rank;                           /* of `failure`; a more telling one replaces it */
     bool structural, widespread, gross; /* over all failures */
@@ -37,14 +39,15 @@ static void record(hearing *h, assay_verdict *failure, assay_outcome outcome, in
     h->rank = rank;
 }
 
-static void weigh_failure(hearing *h, const assay_trial *trial, const assay_data *data,
-                          const assay_comparison *comparison) {
+static void weigh_failure(hearing *h, const assay_trial *trial, const assay_execution *failed) {
+    if (h->rank == STRUCTURAL_RANK || h->explained == failed->serial || !assay_fetch_result(&h->session)) return;
+    h->explained = failed->serial;
     assay_verdict failure = {0};
-    const assay_diagnosis diagnosis = assay_explain(&h->subject, data, trial, comparison, &failure);
+    const assay_diagnosis diagnosis = assay_explain(&h->subject, failed->data, trial, &failed->comparison, &failure);
     for (int retry = 0; retry < RETRIES && h->rank < WRONG_RANK; retry++) {
-        data = assay_execute(&h->session, &h->subject, trial);
-        if (!data) return;
-        if (assay_compare(data, trial->tolerance, false).wrong > 0) continue;
+        const assay_execution again = assay_execute(&h->session, &h->subject, trial, false);
+        if (!again.data) return;
+        if (again.comparison.wrong > 0) continue;
         ASSAY_WRITE(failure.cause, "wrong only sometimes");
         ASSAY_APPEND(failure.detail, "; the same data came out right when it was run again");
         record(h, &failure, ASSAY_UNSTABLE, UNSTABLE_RANK);
@@ -59,7 +62,11 @@ static void weigh_failure(hearing *h, const assay_trial *trial, const assay_data
 }
 
 /* Keeps the bits of round 0, and holds later rounds to them. */
-static bool repeats(hearing *h, int round, const assay_data *data) {
+static bool repeats(hearing *h, int round, const assay_execution *e) {
+    if (round > 0 && e->serial == h->kept) return true;
+    if (!assay_fetch_result(&h->session)) return false;
+    if (round == 0) h->kept = e->serial;
+    const assay_data *data = e->data;
     const int64_t size = assay_format_of(assay_data_result(data)->dtype)->size;
     assay_array *first = &h->session.judge->first_result;
     if (round == 0 && assay_array_reserve(first, data->count * size, NULL) != ASSAY_OK) return false;
@@ -89,15 +96,14 @@ static void keep_figures(hearing *h, assay_check_id check, const assay_data *dat
 
 /* One round; false if the check should stop. */
 static bool hear_round(hearing *h, assay_check_id check, int round, const assay_trial *trial) {
-    const assay_data *data = assay_execute(&h->session, &h->subject, trial);
-    if (!data) return false;
-    const assay_comparison comparison =
-        assay_compare(data, trial->tolerance, check == ASSAY_FULL || check == ASSAY_REAL);
-    keep_figures(h, check, data, &comparison);
-    h->failed |= (unsigned)(comparison.wrong > 0) << check;
-    if (comparison.wrong > 0) weigh_failure(h, trial, data, &comparison);
-    return comparison.wrong == 0 &&
-           (check != ASSAY_REPEAT || h->subject.declared.nondeterministic || repeats(h, round, data));
+    const assay_execution e =
+        assay_execute(&h->session, &h->subject, trial, check == ASSAY_FULL || check == ASSAY_REAL);
+    if (!e.data) return false;
+    keep_figures(h, check, e.data, &e.comparison);
+    h->failed |= (unsigned)(e.comparison.wrong > 0) << check;
+    if (e.comparison.wrong > 0) weigh_failure(h, trial, &e);
+    return e.comparison.wrong == 0 &&
+           (check != ASSAY_REPEAT || h->subject.declared.nondeterministic || repeats(h, round, &e));
 }
 
 /* A stray read here kills the process, so the progress says beforehand what to blame. */
@@ -141,8 +147,8 @@ static bool passes_under(hearing *h, assay_declaration weaker) {
     if (sums_differ && assay_slack(trial.tolerance, 0) >= trial.unit) return false;
     for (assay_check_id check = 0; check <= ASSAY_SPECIAL; check++)
         for (int round = 0; assay_plan_trial(&subject, check, round, &trial); round++) {
-            const assay_data *data = assay_execute(&h->session, &subject, &trial);
-            if (!data || assay_compare(data, trial.tolerance, false).wrong > 0) return false;
+            const assay_execution e = assay_execute(&h->session, &subject, &trial, false);
+            if (!e.data || e.comparison.wrong > 0) return false;
         }
     return true;
 }
@@ -184,9 +190,9 @@ static void measure_accumulator(hearing *h) {
     if (h->subject.declared.accumulator_bits == strict.declared.accumulator_bits || strict.streamed ||
         !assay_plan_trial(&strict, ASSAY_CANCEL, 0, &trial))
         return;
-    const assay_data *data = assay_execute(&h->session, &strict, &trial);
-    if (!data || !data->all_zero || data->count == 0) return;
-    const double error = sqrt(assay_compare(data, trial.tolerance, true).squared_error / (double)data->count);
+    const assay_execution e = assay_execute(&h->session, &strict, &trial, true);
+    if (!e.data || !e.data->all_zero || e.data->count == 0) return;
+    const double error = sqrt(e.comparison.squared_error / (double)e.data->count);
     if (error > 0)
         h->session.verdict->accumulator_bits =
             (int)assay_clamp(lround(log2(trial.deviation / error)), 1, strict.declared.accumulator_bits);

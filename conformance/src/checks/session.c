@@ -45,6 +45,7 @@ assay_status assay_judge_open(const assay_backend *backend, const assay_setup *s
     *device = (assay_device){backend, backend->memory ? backend->memory : &assay_host_memory, NULL,
                              progress ? progress : &judge->own_progress};
     judge->store.budget = assay_min(assay_host_available() / 8, INT64_C(6) << 30);
+    judge->watch.shelf.budget = assay_min(judge->store.budget, INT64_C(2) << 30);
     assay_enter(device, "open");
     const assay_status status =
         assay_leave(device, backend->open ? backend->open(setup, &device->context, environment, error) : ASSAY_OK);
@@ -159,19 +160,47 @@ static bool run(assay_session *s, assay_prepared *p) {
 
 bool assay_run_again(assay_session *s) { return run(s, &s->own); }
 
-assay_data *assay_execute(assay_session *s, const assay_subject *subject, const assay_trial *trial) {
+/* Whether the session goes on after the watch's work. */
+static bool has_moved(assay_session *s, assay_status status, const assay_error *error) {
+    if (status != ASSAY_OK) fail(s, status == ASSAY_UNSUPPORTED ? ASSAY_FAILED : status, "moving memory", error);
+    return s->verdict->outcome == ASSAY_PASS;
+}
+
+static bool applies(const assay_precedent *p, const assay_data *data, assay_tolerance t, bool measure) {
+    return p->identity == data->identity && (p->measured || !measure) && p->tolerance.absolute == t.absolute &&
+           p->tolerance.relative == t.relative && p->tolerance.grain == t.grain &&
+           p->tolerance.may_spread == t.may_spread && p->tolerance.may_vanish == t.may_vanish;
+}
+
+assay_execution assay_execute(assay_session *s, const assay_subject *subject, const assay_trial *trial, bool measure) {
+    const assay_execution none = {0};
     assay_prepared *p = plan_for(s, subject, trial);
-    if (!p) return NULL;
-    assay_watch *watch = &s->judge->watch;
+    if (!p) return none;
+    assay_judge *judge = s->judge;
     assay_data *data;
     assay_error error = {""};
-    assay_status status = assay_data_get(&s->judge->store, &p->problem, &trial->recipe, s->seed, &data, &error);
-    if (status == ASSAY_UNSUPPORTED) return NULL;
+    assay_status status = assay_data_get(&judge->store, &p->problem, &trial->recipe, s->seed, &data, &error);
+    if (status == ASSAY_UNSUPPORTED) return none;
     if (status == ASSAY_OK)
-        status = assay_watch_load(watch, &p->problem, assay_data_contents(data), p->workspace, s->placement, s->flushed,
-                                  &error);
-    if (status == ASSAY_OK && !run(s, p)) return NULL;
-    if (status == ASSAY_OK) status = assay_watch_collect(watch, s->verdict, &error);
-    if (status != ASSAY_OK) fail(s, status == ASSAY_UNSUPPORTED ? ASSAY_FAILED : status, "moving memory", &error);
-    return s->verdict->outcome == ASSAY_PASS ? data : NULL;
+        status = assay_watch_load(&judge->watch, &p->problem, assay_data_contents(data), p->workspace, s->placement,
+                                  s->flushed, &error);
+    if (!has_moved(s, status, &error) || !run(s, p)) return none;
+
+    assay_precedent *last = &judge->precedent[data - judge->store.data];
+    s->lacks_result = applies(last, data, trial->tolerance, measure);
+    if (!has_moved(s, assay_watch_collect(&judge->watch, &s->lacks_result, s->verdict, &error), &error)) {
+        last->identity = 0;
+        return none;
+    }
+    if (!s->lacks_result)
+        *last = (assay_precedent){data->identity, ++judge->comparisons, trial->tolerance, measure,
+                                  assay_compare(data, trial->tolerance, measure)};
+    return (assay_execution){data, last->comparison, last->serial};
+}
+
+bool assay_fetch_result(assay_session *s) {
+    assay_error error = {""};
+    const assay_status status = s->lacks_result ? assay_watch_fetch(&s->judge->watch, s->verdict, &error) : ASSAY_OK;
+    s->lacks_result = false;
+    return has_moved(s, status, &error);
 }

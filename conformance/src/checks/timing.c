@@ -32,7 +32,7 @@ double assay_judge_time(assay_judge *judge, const assay_problem *problem, const 
     if (assay_session_begin(&session, judge, problem, variant, 0, verdict)) {
         assay_subject subject = assay_subject_of(problem, variant->declaration);
         const assay_trial trial = timing_trial(&subject);
-        if (assay_execute(&session, &subject, &trial)) seconds = best_time(run_backend, &session);
+        if (assay_execute(&session, &subject, &trial, false).data) seconds = best_time(run_backend, &session);
     }
     assay_session_end(&session);
     return seconds;

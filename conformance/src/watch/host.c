@@ -98,6 +98,20 @@ static assay_status host_fill(void *context, assay_buffer to, uint8_t byte, int6
     return ASSAY_OK;
 }
 
+static assay_status host_copy(void *context, const assay_pair *pairs, int count, assay_error *error) {
+    (void)context, (void)error;
+    for (int i = 0; i < count; i++)
+        split_copy(assay_address(pairs[i].to), assay_address(pairs[i].from), pairs[i].bytes);
+    return ASSAY_OK;
+}
+
+static assay_status host_compare(void *context, const assay_pair *pairs, int count, bool *same, assay_error *error) {
+    (void)context, (void)error;
+    for (int i = 0; i < count; i++)
+        same[i] = assay_same_bytes(assay_address(pairs[i].to), assay_address(pairs[i].from), pairs[i].bytes);
+    return ASSAY_OK;
+}
+
 static assay_status host_reserve(void *context, int64_t bytes, void **handle, assay_error *error) {
     (void)context;
     *handle = mmap(NULL, (size_t)bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -132,4 +146,6 @@ const assay_memory assay_host_memory = {
     .free = host_free,
     .page_size = host_page_size,
     .map = host_map,
+    .copy = host_copy,
+    .compare = host_compare,
 };

@@ -4,7 +4,7 @@
 
 enum {
     MIN_GUARD = 1 << 10,
-    MAX_GUARD = 1 << 16,
+
     VAST_GAP = 1 << 23,
     MAX_PIECE = 1 << 27,
     MAX_PIECES = 1 << 15,
@@ -118,7 +118,7 @@ static assay_status place(const assay_device *device, assay_zone *zone, bool who
     const bool pages = device->memory->map != NULL, sparse = pages && bytes - held >= VAST_GAP;
     const int64_t page = pages ? device->memory->page_size(device->context) : ASSAY_ALIGNMENT,
                   border = pages ? assay_round_up(BORDER, page) : 0;
-    const int64_t guard = assay_clamp(assay_round_up(bytes, ASSAY_ALIGNMENT), MIN_GUARD, MAX_GUARD);
+    const int64_t guard = assay_clamp(assay_round_up(bytes, ASSAY_ALIGNMENT), MIN_GUARD, ASSAY_MAX_GUARD);
     const int64_t needed = assay_round_up(shift + bytes + 2 * guard, page) + 2 * border;
     const bool fresh = sparse || zone->sparse || needed > zone->reserved;
     if (fresh) {
@@ -136,11 +136,15 @@ static assay_status place(const assay_device *device, assay_zone *zone, bool who
     return fresh && pages ? map_zone(device, zone, page, border, error) : ASSAY_OK;
 }
 
+bool assay_zone_is_placed(const assay_zone *zone, const assay_tensor *tensor, int64_t misalignment,
+                          assay_placement placement) {
+    return zone->reserved && zone->placement == placement && zone->misalignment == misalignment &&
+           memcmp(&zone->tensor, tensor, sizeof *tensor) == 0;
+}
+
 assay_status assay_zone_place(const assay_device *device, assay_zone *zone, const assay_tensor *tensor,
                               int64_t misalignment, assay_placement placement, bool whole, assay_error *error) {
-    if (zone->reserved && zone->placement == placement && zone->misalignment == misalignment &&
-        memcmp(&zone->tensor, tensor, sizeof *tensor) == 0)
-        return ASSAY_OK;
+    if (assay_zone_is_placed(zone, tensor, misalignment, placement)) return ASSAY_OK;
     zone->tensor = *tensor;
     zone->misalignment = misalignment;
     zone->placement = placement;

@@ -4,6 +4,8 @@
 
 #include "device.h"
 
+enum { ASSAY_MAX_GUARD = 1 << 16 };
+
 typedef enum {
     ASSAY_GUARDED,     /* guard bytes on both sides */
     ASSAY_FLUSH_END,   /* as near the next unmapped page as its alignment allows */
@@ -42,6 +44,8 @@ typedef struct {
  * zone's memory where it can. A tensor that is never transferred stays `whole`: one piece. */
 assay_status assay_zone_place(const assay_device *device, assay_zone *zone, const assay_tensor *tensor,
                               int64_t misalignment, assay_placement placement, bool whole, assay_error *error);
+bool assay_zone_is_placed(const assay_zone *zone, const assay_tensor *tensor, int64_t misalignment,
+                          assay_placement placement);
 void assay_zone_free(const assay_device *device, assay_zone *zone);
 
 #endif
