@@ -11,7 +11,9 @@ defaults:
 cases:
   - {name: odd, groups: 3, in_channels: 6, out_channels: 15, bias: [false, true], tags: [smoke, gate]}
   - {name: narrow, in_channels: 32, out_channels: 32, sweep: {groups: [2, 4, 8, 16]}}
-  - {name: depthwise, groups: 24, in_channels: 24, out_channels: 24, sweep: {filter: [1, 3, 5, 7], stride: [1, 2]}}
+  - &depthwise {name: depthwise, groups: 8, in_channels: 8, out_channels: 8, sweep: {filter: [1, 3, 5, 7], stride: [1, 2]}}
+  # Outside the gate, for its time: many engines launch once per group.
+  - {<<: *depthwise, name: depthwise-wide, groups: 24, in_channels: 24, out_channels: 24, tags: []}
   - {name: depthwise-odd, groups: 7, in_channels: 7, sweep: {out_channels: [7, 14, 21]}}
   - {name: one-output-each, groups: 5, in_channels: 20, out_channels: 5}
   - {name: single-pixel, groups: 2, in_channels: 4, out_channels: 16, input: [1, 1], filter: 1, padding: 0}

@@ -19,4 +19,7 @@ cases:
   - {name: many-channels, dtype: [f32, f16, bf16], batch: 1, in_channels: 1024, out_channels: 1024, input: [3, 3]}
   - {name: many-positions, direction: [backward_weight, backward_bias], dtype: [f32, f16, bf16], in_channels: 8, out_channels: 8,
      sweep: {batch: [1, 8], input: [[112, 112]]}}
-  - {name: long-filter, dtype: [f32, f16], in_channels: 1, out_channels: 8, input: [4000], filter: 1025, padding: 0}
+  - &long {name: long-filter, direction: [forward, backward_data], dtype: [f32, f16], in_channels: 1, out_channels: 8,
+     input: [4000], filter: 1025, padding: 0}
+  # Outside the gate, for its time: one engine takes seconds over each.
+  - {<<: *long, direction: backward_weight, tags: []}

@@ -5,3 +5,4 @@ cases:
   - {name: split-k-smallest, dtype: bf16, x: [1, 8], y: [8, 8]}
   - {name: early-rounding, dtype: f16, x: [1, 8], y: [8, 8], beta: 1}
   - {name: early-rounding-bias, dtype: f16, x: [1, 2], y: [2, 2], bias: true}
+  - {name: empty-result, x: [0, 32], y: [32, 24]}

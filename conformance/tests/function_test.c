@@ -41,6 +41,26 @@ TEST(function, a_loss_passes_only_when_it_is_declared) {
     EXPECT_STATUS(declared, ASSAY_PASS);
 }
 
+/* As a kernel does where two tiles add into one row. */
+static assay_status one_row_in_halves(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
+    ASSAY_TRY(right(problem, data, error));
+    const int64_t terms = problem->tensor[ASSAY_Y].length[0], columns = problem->tensor[ASSAY_Y].length[1];
+    for (int64_t n = 0; n < columns; n++) {
+        double half[2] = {0};
+        for (int64_t k = 0; k < terms; k++)
+            half[2 * k / terms] +=
+                assay_load(ASSAY_F16, data[ASSAY_X], k) * assay_load(ASSAY_F16, data[ASSAY_Y], k * columns + n);
+        assay_store(ASSAY_F16, data[ASSAY_OUT], n, assay_round(ASSAY_F16, half[0]) + assay_round(ASSAY_F16, half[1]));
+    }
+    return ASSAY_OK;
+}
+
+TEST(function, narrow_partial_sums_in_one_row_of_many_are_imprecise) {
+    const assay_verdict verdict =
+        check("{op: matmul, dtype: f16, x: [128, 2304], y: [2304, 256]}", one_row_in_halves, NULL);
+    EXPECT_STATUS(verdict, ASSAY_IMPRECISE);
+}
+
 static assay_status corners_off(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
     ASSAY_TRY(right(problem, data, error));
     float *out = data[ASSAY_OUT];

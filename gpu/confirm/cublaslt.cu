@@ -64,7 +64,8 @@ int main(int, char **argv) {
         move(value[t], device[t], count, type[t], false);
         if (t == 3) break;
         const int stored = turned[t] ? columns[t] : rows[t];
-        MUST(cublasLtMatrixLayoutCreate(&layout[t], types[type[t]], stored, each / stored, stored));
+        MUST(cublasLtMatrixLayoutCreate(&layout[t], types[type[t]], stored, turned[t] ? rows[t] : columns[t],
+                                        stored ? stored : 1));
         MUST(cublasLtMatrixLayoutSetAttribute(layout[t], CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &batch, sizeof batch));
         MUST(cublasLtMatrixLayoutSetAttribute(layout[t], CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &each,
                                               sizeof each));

@@ -4,15 +4,17 @@
  *     nvcc cudnn.cu -lcudnn -o confirm-cudnn
  *     ./confirm-cudnn engine=1 direction=2 n=2 c=8 k=8 h=8 w=8 y=3 x=3 sh=2 sw=2 ah=1 aw=1
  *
- * direction: 0 forward, 1 data, 2 weight, 3 bias.  type: 0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 with i32 output.  last=1:
- * channels last. last0, last1, last2 say it for x, w, out alone, and there 2 puts the first axis last (a YXCK filter).
- * n, g, and c and k per group; input d h w; filter z y x; then s (stride), l (dilation), b and a (padding before and
- * after) with d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul. Data is integers up to
- * `most`; plant=1 puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0, gap1, gap2 follow each
- * row of x, w, out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts the runs that differ
- * from the one before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access. */
+ * direction: 0 forward, 1 data, 2 weight, 3 bias.  type: 0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 with i32 output, 6 e4m3 with
+ * f32 output.  last=1: channels last. last0, last1, last2 say it for x, w, out alone, and there 2 puts the first axis
+ * last (a YXCK filter). n, g, and c and k per group; input d h w; filter z y x; then s (stride), l (dilation), b and a
+ * (padding before and after) with d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul. Data
+ * is integers up to `most`; plant=1 puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0,
+ * gap1, gap2 follow each row of x, w, out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts
+ * the runs that differ from the one before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access.
+ */
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <cudnn.h>
 #include <math.h>
 #include <stdio.h>
@@ -54,15 +56,15 @@ typedef struct {
 } tensor;
 
 static descriptor describe(const tensor *t, int axes, int64_t id, bool is_virtual) {
-    const cudnnDataType_t types[] = {CUDNN_DATA_FLOAT,  CUDNN_DATA_HALF, CUDNN_DATA_BFLOAT16,
-                                     CUDNN_DATA_DOUBLE, CUDNN_DATA_INT8, CUDNN_DATA_INT32};
+    const cudnnDataType_t types[] = {CUDNN_DATA_FLOAT, CUDNN_DATA_HALF,  CUDNN_DATA_BFLOAT16, CUDNN_DATA_DOUBLE,
+                                     CUDNN_DATA_INT8,  CUDNN_DATA_INT32, CUDNN_DATA_FP8_E4M3};
     const int size = t->size;
     int64_t length[5], stride[5], alignment = t->offset ? t->offset * size & -(t->offset * size) : 64;
     for (int i = 0, to = 0; i < 5; i++)
         if (i != 2 || axes == 3) length[to] = t->length[i], stride[to++] = t->stride[i];
     if (option("matmul", "", 0)) { /* x and out are a row per position, and w is read transposed */
         const int64_t rows = t->span / t->length[1], is_w = id == 2;
-        axes = 1, length[0] = 1, stride[0] = t->span;
+        axes = 1, length[0] = 1, stride[0] = t->span ? t->span : t->length[1];
         length[1 + is_w] = rows, stride[1 + is_w] = t->length[1];
         length[2 - is_w] = t->length[1], stride[2 - is_w] = 1;
     }
@@ -89,6 +91,9 @@ static void move(tensor *t, bool to_device) {
             to_device ? (void)(((__nv_bfloat16 *)host)[i] = (float)*v) : (void)(*v = (float)((__nv_bfloat16 *)host)[i]);
         if (type == 3) to_device ? ((double *)host)[i] = *v : *v = ((double *)host)[i];
         if (type == 4) to_device ? ((int8_t *)host)[i] = (int8_t)*v : *v = ((int8_t *)host)[i];
+        if (type == 6)
+            to_device ? (void)(((__nv_fp8_e4m3 *)host)[i] = __nv_fp8_e4m3(*v))
+                      : (void)(*v = (float)((__nv_fp8_e4m3 *)host)[i]);
         if (type == 5) to_device ? ((int *)host)[i] = (int)*v : *v = ((int *)host)[i];
     }
     if (to_device) MUST(cudaMemcpy(t->device, host, t->span * size, cudaMemcpyHostToDevice));
@@ -99,7 +104,8 @@ static void fill(tensor *t, const char *number) {
     const int orders[][5] = {{4, 3, 2, 1, 0}, {1, 4, 3, 2, 0}, {0, 1, 4, 3, 2}},
               *order = orders[option("last", number, option("last", "", 0))];
     const int64_t most = option("most", "", 3);
-    const int sizes[] = {4, 2, 2, 8, 1, 4}, size = t->size = sizes[t->type = type + (type == 4 && *number == '2')];
+    t->type = *number != '2' ? type : type == 4 ? 5 : type == 6 ? 0 : type;
+    const int sizes[] = {4, 2, 2, 8, 1, 4, 1}, size = t->size = sizes[t->type];
     t->span = 1;
     for (int64_t i = 0, stride = 1, gap = option("gap", number, 0); i < 5; i++) {
         t->stride[order[i]] = stride;
@@ -113,6 +119,8 @@ static void fill(tensor *t, const char *number) {
     t->offset = option("offset", number, 0);
     MUST(cudaMalloc(&t->device, (t->offset + t->span) * size));
     t->device += t->offset * size;
+    move(t, true); /* and back, rounded to its type */
+    move(t, false);
 }
 
 static descriptor configuration(descriptor graph, int64_t wanted) {

@@ -33,9 +33,9 @@ static bool is_listed(const engine_list *list, int64_t number) {
     return false;
 }
 
-static void add_engine(engine_list *list, descriptor described, descriptor config) {
+static void add_engine(engine_list *list, descriptor described, descriptor suggested) {
     builder *b = &list->builder;
-    engine e = {.config = config};
+    engine e = {.described = described, .suggested = suggested};
     get(b, described, CUDNN_ATTR_ENGINE_GLOBAL_INDEX, CUDNN_TYPE_INT64, 1, &e.number);
     cudnnBackendNumericalNote_t numerical[32];
     cudnnBackendBehaviorNote_t behaviour[32];
@@ -76,16 +76,20 @@ static void ask_heuristic(engine_list *list, cudnnBackendHeurMode_t mode) {
     }
 }
 
-/* Any other gets its default knobs. */
+/* Any other is configured only when it is prepared: that takes tens of milliseconds for one that compiles. */
 static void ask_engine(engine_list *list, int64_t number) {
     builder *b = &list->builder;
     descriptor described = create(b, CUDNN_BACKEND_ENGINE_DESCRIPTOR);
     set_descriptor(b, described, CUDNN_ATTR_ENGINE_OPERATION_GRAPH, list->graph.operations);
     set_integer(b, described, CUDNN_ATTR_ENGINE_GLOBAL_INDEX, number);
-    finalize(b, described);
+    add_engine(list, finalize(b, described), NULL);
+}
+
+descriptor configure(builder *b, const engine *e) {
+    if (e->suggested) return e->suggested;
     descriptor config = create(b, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR);
-    set_descriptor(b, config, CUDNN_ATTR_ENGINECFG_ENGINE, described);
-    add_engine(list, described, finalize(b, config));
+    set_descriptor(b, config, CUDNN_ATTR_ENGINECFG_ENGINE, e->described);
+    return finalize(b, config);
 }
 
 const engine *engine_at(engine_list *list, int index) {

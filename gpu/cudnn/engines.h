@@ -8,7 +8,7 @@ enum { MAX_ENGINES = 256 };
 
 typedef struct {
     int64_t number;
-    descriptor config;
+    descriptor described, suggested; /* `suggested` is a heuristic's configuration, or NULL */
     cudnn_notes notes;
     bool compiles, reorders;
 } engine;
@@ -32,5 +32,8 @@ void engines_release(engine_list *list);
 
 /* In cuDNN's order of preference; NULL past the last. */
 const engine *engine_at(engine_list *list, int index);
+
+/* The suggested configuration, or else one with the default knobs, which cuDNN may refuse. */
+descriptor configure(builder *b, const engine *e);
 
 #endif

@@ -75,9 +75,10 @@ static assay_status prepare(void *opened, const assay_problem *problem, const as
     if (!p) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of host memory");
     (p->list = *list)->references++;
     builder *b = &p->builder;
+    descriptor config = configure(b, e);
     p->execution = create(b, CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR);
     set(b, p->execution, CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, 1, &c->handle);
-    set_descriptor(b, p->execution, CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, e->config);
+    set_descriptor(b, p->execution, CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, config);
     get(b, finalize(b, p->execution), CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1, workspace);
     const assay_status status = outcome(b, ASSAY_UNSUPPORTED, error);
     if (status == ASSAY_OK) *prepared = p;

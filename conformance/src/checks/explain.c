@@ -8,9 +8,9 @@
 typedef struct {
     const assay_data *data;
     const assay_tensor *result;
-    double term;     /* the usual size of one */
-    double rounding; /* the relative size of a few last places of a result */
-    int64_t seen, gross, at_border, unwritten;
+    double term, sum; /* the usual size of a term, and a generous one of a partial sum */
+    double rounding;  /* the relative size of a few last places of a result */
+    int64_t seen, gross, beyond_sums, at_border, unwritten;
     int64_t border[ASSAY_MAX_RANK]; /* its width along each axis */
     int64_t index[ASSAY_MAX_RANK];  /* of the latest wrong result */
     int64_t line, row, *map_row;    /* the offsets where its line and its row start, and that row on the map */
@@ -87,6 +87,7 @@ static void note_wrong(void *context, int64_t n, double got, double want) {
     s->high[last] = assay_max(s->high[last], along);
     s->at_border += s->line_at_border || assay_min(along, s->result->length[last] - 1 - along) < s->border[last];
     s->gross += !(fabs(got - want) <= s->term / 64 || fabs(got - want) <= fabs(want) * s->rounding);
+    s->beyond_sums += isfinite(got) ? fabs(got - want) > s->sum * s->rounding : s->sum <= format->largest;
     mark_on_map(s, offset);
 
     const uint64_t poison = assay_poison(s->result->dtype);
@@ -112,6 +113,7 @@ static void merge(survey *s, const survey *part) {
     }
     s->seen += part->seen;
     s->gross += part->gross;
+    s->beyond_sums += part->beyond_sums;
     s->at_border += part->at_border;
     s->unwritten += part->unwritten;
     for (int i = 0; i < ASSAY_COUNT(s->taps); i++) s->taps[i] |= part->taps[i];
@@ -182,6 +184,7 @@ assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *da
     assay_evidence e = {.subject = subject, .data = data, .comparison = comparison};
     survey s = {.data = data,
                 .result = assay_data_result(data),
+                .sum = 4 * trial->deviation,
                 .term = trial->deviation > 0 ? trial->deviation / sqrt(fmax(subject->terms, 1)) : INFINITY};
     s.columns = positions_of(&s) > 1                                       ? positions_of(&s)
                 : data->key.problem.op == ASSAY_CONV && s.result->rank > 2 ? s.result->length[2]
@@ -193,7 +196,9 @@ assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *da
         s.border[i] = s.result->length[i] > 1 ? border_width(&data->key.problem, i) : 0;
     take_survey(&s, trial->tolerance, &e);
     assay_diagnosis diagnosis = assay_find_cause(&e);
-    diagnosis.gross = s.gross > 0;
+    /* Where a partial sum was rounded, a small result is far out too. So many witnesses would have shown a lost term.
+     */
+    diagnosis.gross = s.gross > 0 && (s.beyond_sums > 0 || s.seen < ASSAY_WITNESSES);
     diagnosis.widespread = data->count < 4 || s.seen > assay_max(1, data->count / 100);
     draw_map(&s, verdict->map);
 

@@ -66,6 +66,7 @@ assay_status assay_judge_candidate(assay_judge *judge, const assay_problem *prob
                                    assay_error *error) {
     const assay_device *device = &judge->watch.device;
     *variant = (assay_variant){0};
+    device->progress->check[0] = '\0';
     error->message[0] = '\0';
     if ((problem->block[0].rows || problem->block[1].rows) && !(device->backend->features & ASSAY_FEATURE_SCALES))
         return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "the backend does not list scales among its features");

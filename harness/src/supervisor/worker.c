@@ -53,7 +53,7 @@ static bool is_avoided(const char *globs, const char *name) {
 /* Why the choice passes over a variant, or NULL. */
 static const char *passed_over(const assay_variant_choice *choice, const assay_variant *variant) {
     if (choice->kind == ASSAY_PREBUILT && variant->compiles)
-        return "only variants that compile at run time offer to take it; --variants all tries them";
+        return "no prebuilt variant takes it; --variants all also tries those that compile at run time";
     if (choice->kind == ASSAY_GLOB && strcmp(choice->glob, variant->name) != 0 &&
         fnmatch(choice->glob, variant->name, 0) != 0)
         return "no variant that takes it has a name that --variants matches";
