@@ -2,7 +2,7 @@
 defaults:
   direction: [forward, backward_data, backward_weight]
   dtype: [f32, f16, bf16]
-  layout: [NCHW, NHWC, GNHWC-GKYXC-GNHWK]
+  layout: &layouts [NCHW, NHWC, GNHWC-GKYXC-GNHWK]
   batch: 2
   input: [7, 7]
   filter: 3
@@ -11,9 +11,8 @@ defaults:
 cases:
   - {name: odd, groups: 3, in_channels: 6, out_channels: 15, bias: [false, true], tags: [smoke, gate]}
   - {name: narrow, in_channels: 32, out_channels: 32, sweep: {groups: [2, 4, 8, 16]}}
-  - &depthwise {name: depthwise, groups: 8, in_channels: 8, out_channels: 8, sweep: {filter: [1, 3, 5, 7], stride: [1, 2]}}
-  # Outside the gate, for its time: many engines launch once per group.
-  - {<<: *depthwise, name: depthwise-wide, groups: 24, in_channels: 24, out_channels: 24, tags: []}
+  - &depthwise {name: depthwise, groups: 8, in_channels: 8, out_channels: 8, layout: [NCHW, NHWC],
+     sweep: {filter: [1, 3, 5, 7], stride: [1, 2]}}
   - {name: depthwise-odd, groups: 7, in_channels: 7, sweep: {out_channels: [7, 14, 21]}}
   - {name: one-output-each, groups: 5, in_channels: 20, out_channels: 5}
   - {name: single-pixel, groups: 2, in_channels: 4, out_channels: 16, input: [1, 1], filter: 1, padding: 0}
@@ -21,3 +20,8 @@ cases:
   - {name: bias-gradient, direction: backward_bias, groups: 3, in_channels: 3, out_channels: 15, tags: [smoke, gate]}
   - {name: line, groups: 3, in_channels: 6, out_channels: 9, input: [19], layout: [NCW, NWC], bias: [false, true]}
   - {name: other-dtypes, dtype: [f64, tf32, e4m3, i8], groups: 3, in_channels: 48, out_channels: 48, input: [4, 4], layout: [NCHW, NHWC]}
+  - {name: depthwise-bias-gradient, direction: backward_bias, groups: 8, in_channels: 8, sweep: {out_channels: [8, 16, 24, 40]}}
+
+  # Outside the gate, for their time: many engines launch once per group.
+  - {<<: *depthwise, layout: GNHWC-GKYXC-GNHWK, tags: []}
+  - {<<: *depthwise, name: depthwise-wide, groups: 24, in_channels: 24, out_channels: 24, layout: *layouts, tags: []}

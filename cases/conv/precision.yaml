@@ -16,10 +16,12 @@ cases:
   - {name: factors, dtype: [f64, f32, f16, bf16], in_channels: 8, out_channels: 8, sweep: {alpha: [1, 0.3], beta: [1, -1.7]}}
   - {name: fused, direction: forward, dtype: [f32, f16, bf16], in_channels: 8, out_channels: 8, bias: true,
      sweep: {activation: [none, relu], beta: [0, 1]}, tags: [smoke, gate]}
-  - {name: many-channels, dtype: [f32, f16, bf16], batch: 1, in_channels: 1024, out_channels: 1024, input: [3, 3]}
+  - &many {name: many-channels, dtype: bf16, batch: 1, in_channels: 1024, out_channels: 1024, input: [3, 3]}
   - {name: many-positions, direction: [backward_weight, backward_bias], dtype: [f32, f16, bf16], in_channels: 8, out_channels: 8,
      sweep: {batch: [1, 8], input: [[112, 112]]}}
-  - &long {name: long-filter, direction: [forward, backward_data], dtype: [f32, f16], in_channels: 1, out_channels: 8,
+  - &long {name: long-filter, direction: [forward, backward_weight], dtype: [f32, f16], in_channels: 1, out_channels: 8,
      input: [4000], filter: 1025, padding: 0}
-  # Outside the gate, for its time: one engine takes seconds over each.
-  - {<<: *long, direction: backward_weight, tags: []}
+
+  # Outside the gate, for their time.
+  - {<<: *many, dtype: [f32, f16], tags: []}
+  - {<<: *long, direction: backward_data, tags: []}

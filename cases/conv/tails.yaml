@@ -20,4 +20,4 @@ cases:
   - {name: line, sweep: {input: [[31], [129]]}}
   - {name: volume, in_channels: 9, out_channels: 17, input: [3, 5, 9]}
   - {name: other-dtypes, dtype: [f64, tf32, e4m3, i8], in_channels: 48, input: [3, 11], sweep: {out_channels: [15, 80]}}
-  - {name: bias-gradient, direction: backward_bias, batch: 3, sweep: {out_channels: [1, 33], input: [[1, 11], [19, 9]]}}
+  - {name: bias-gradient, direction: backward_bias, batch: 3, sweep: {out_channels: [1, 7, 33, 129], input: [[1, 11], [19, 9], [43, 3]]}}

@@ -19,8 +19,9 @@ cases:
   - {name: early-rounding, dtype: f16, batch: 1, in_channels: 1, out_channels: 1, input: [1, 2], filter: 1, beta: 2}
   - {name: narrow-sums-data, direction: backward_data, dtype: f16, input: [6, 9], padding: [2, 1]}
   - {name: narrow-sums-matmul, op: matmul, dtype: f16, x: [4, 2064], y: [4, 2064], transpose_y: true}
-  - {name: unstated-fp8, op: matmul, dtype: e4m3, out_dtype: f32, x: [16, 64], y: [16, 64], transpose_y: true}
+  - {name: unstated-fp8, op: matmul, dtype: e4m3, x: [16, 256], y: [16, 256], transpose_y: true, scale_x: tensor, scale_y: tensor}
   - {name: unstated-nondeterminism, direction: backward_bias, layout: NHWC, in_channels: 4, out_channels: 4, input: [16, 16], filter: 1}
   - {name: misaligned-refused, layout: NHWC, in_channels: 2, out_channels: 5, input: [7, 7], padding: 1, bias: true, offset: {out: 2}}
   - {name: misaligned-matmul, op: matmul, x: [16, 32], y: [24, 32], transpose_y: true, offset: {x: 1}}
   - {name: empty-matmul, op: matmul, x: [0, 32], y: [32, 24]}
+  - {name: broadcast-reads, op: matmul, x: [3, 16, 32], y: [32, 24]}

@@ -15,11 +15,15 @@ cases:
   - {name: resnet-shortcut, in_channels: 512, out_channels: 1024, input: [28, 28], filter: 1, stride: 2, padding: 0}
   - {name: resnext, groups: 32, in_channels: 128, out_channels: 128, input: [28, 28]}
   - {name: mobilenet-stem, in_channels: 3, out_channels: 32, input: [224, 224], stride: 2, padding: same, batch: 1}
-  - {name: mobilenet-depthwise, groups: 144, in_channels: 144, out_channels: 144, input: [56, 56], stride: 2, padding: same}
+  - &mobilenet {name: mobilenet-depthwise, dtype: f16, groups: 144, in_channels: 144, out_channels: 144, input: [56, 56], stride: 2, padding: same}
   - {name: mobilenet-project, in_channels: 144, out_channels: 24, input: [28, 28], filter: 1, padding: 0}
   - {name: convnext-stem, in_channels: 3, out_channels: 96, input: [224, 224], filter: 4, stride: 4, padding: 0}
-  - {name: convnext-depthwise, groups: 96, in_channels: 96, out_channels: 96, input: [56, 56], filter: 7, padding: 3, batch: 1}
-  - {name: convnext-deep, groups: 384, in_channels: 384, out_channels: 384, input: [14, 14], filter: 7, padding: 3, tags: []}
+  - &convnext {name: convnext-depthwise, dtype: bf16, groups: 96, in_channels: 96, out_channels: 96, input: [56, 56], filter: 7, padding: 3, batch: 1}
   - {name: vae-down, in_channels: 128, out_channels: 128, input: [64, 64], stride: 2, padding: [[0, 1], [0, 1]], batch: 1}
   - {name: vae-out, in_channels: 128, out_channels: 3, input: [64, 64], batch: 1}
+
+  # Outside the gate, for their time.
+  - {<<: *mobilenet, dtype: [f32, bf16], tags: []}
+  - {<<: *convnext, dtype: [f32, f16], tags: []}
+  - {name: convnext-deep, groups: 384, in_channels: 384, out_channels: 384, input: [14, 14], filter: 7, padding: 3, tags: []}
   - {name: vae-middle, in_channels: 512, out_channels: 512, input: [64, 64], batch: 1, tags: []}

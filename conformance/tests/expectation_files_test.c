@@ -8,7 +8,7 @@
 static void describe(const char *kind, const assay_expectation *e, assay_loaded *to) {
     ASSAY_APPEND(to->text, "%s@%d", kind, e->line);
     for (const char *const *pattern = e->patterns; *pattern; pattern++) ASSAY_APPEND(to->text, " %s", *pattern);
-    if (e->variant) ASSAY_APPEND(to->text, " on %s", e->variant);
+    for (const char *const *glob = e->variants; glob && *glob; glob++) ASSAY_APPEND(to->text, " on %s", *glob);
     for (const char *const *status = e->statuses; status && *status; status++)
         ASSAY_APPEND(to->text, " is %s", *status);
     for (int i = 0; i < e->when_count; i++) ASSAY_APPEND(to->text, " %s=%s", e->when[i].key, e->when[i].value);
@@ -42,6 +42,7 @@ TEST(expectation_files, every_field_is_read_with_crlf_and_a_bom) {
           "  - {case: d/*, when: {backend: slow}}\r\n",
           "known@2 a/* b/* on engine2* is wrong is crash device=*H100* cudnn=9.10 (bad <gradient>);require@9 "
           "c/*;require@10 d/* backend=slow;");
+    READS("known: [{case: a, variant: [b, c*]}]", "known@1 a on b on c*;");
     READS("known:\nrequire: []", "");
 }
 

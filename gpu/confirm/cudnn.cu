@@ -7,10 +7,11 @@
  * direction: 0 forward, 1 data, 2 weight, 3 bias.  type: 0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 with i32 output, 6 e4m3 with
  * f32 output.  last=1: channels last. last0, last1, last2 say it for x, w, out alone, and there 2 puts the first axis
  * last (a YXCK filter). n, g, and c and k per group; input d h w; filter z y x; then s (stride), l (dilation), b and a
- * (padding before and after) with d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul. Data
- * is integers up to `most`; plant=1 puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0,
- * gap1, gap2 follow each row of x, w, out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts
- * the runs that differ from the one before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access.
+ * (padding before and after) with d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul, its
+ * rows in `batch` parts; scaled=1 then multiplies it by 1 twice, as fp8 needs. Data is integers up to `most`; plant=1
+ * puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0, gap1, gap2 follow each row of x, w,
+ * out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts the runs that differ from the one
+ * before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access.
  */
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -63,8 +64,9 @@ static descriptor describe(const tensor *t, int axes, int64_t id, bool is_virtua
     for (int i = 0, to = 0; i < 5; i++)
         if (i != 2 || axes == 3) length[to] = t->length[i], stride[to++] = t->stride[i];
     if (option("matmul", "", 0)) { /* x and out are a row per position, and w is read transposed */
-        const int64_t rows = t->span / t->length[1], is_w = id == 2;
-        axes = 1, length[0] = 1, stride[0] = t->span ? t->span : t->length[1];
+        const int64_t is_w = id == 2, parts = is_w || t->span == 1 ? 1 : option("batch", "", 1),
+                      rows = t->span / t->length[1] / parts;
+        axes = 1, length[0] = parts, stride[0] = (rows ? rows : 1) * t->length[1];
         length[1 + is_w] = rows, stride[1 + is_w] = t->length[1];
         length[2 - is_w] = t->length[1], stride[2 - is_w] = 1;
     }
@@ -104,7 +106,7 @@ static void fill(tensor *t, const char *number) {
     const int orders[][5] = {{4, 3, 2, 1, 0}, {1, 4, 3, 2, 0}, {0, 1, 4, 3, 2}},
               *order = orders[option("last", number, option("last", "", 0))];
     const int64_t most = option("most", "", 3);
-    t->type = *number != '2' ? type : type == 4 ? 5 : type == 6 ? 0 : type;
+    t->type = *number < '2' ? type : type == 4 ? 5 : type == 6 ? 0 : type;
     const int sizes[] = {4, 2, 2, 8, 1, 4, 1}, size = t->size = sizes[t->type];
     t->span = 1;
     for (int64_t i = 0, stride = 1, gap = option("gap", number, 0); i < 5; i++) {
@@ -185,10 +187,10 @@ int main(int, char **argv) {
               written = direction == 0   ? 2
                         : direction == 3 ? 3
                                          : direction - 1,
-              bias = (int)option("bias", "", 0);
+              bias = (int)option("bias", "", 0), scaled = (int)option("scaled", "", 0), extras = scaled ? 2 : bias;
     const int64_t n = option("n", "", 1), g = option("g", "", 1), c = option("c", "", 1), k = option("k", "", 1);
     const double beta = (double)option("beta", "", 0);
-    tensor t[4] = {{{n, g * c}}, {{g * k, c}}, {{n, g * k}}, {{1, g * (direction == 1 ? c : k), 1, 1, 1}}};
+    tensor t[4] = {{{n, g * c}}, {{g * k, c}}, {{n, g * k}}, {{1, scaled ? 1 : g * (direction == 1 ? c : k), 1, 1, 1}}};
     int64_t stride[3], dilation[3], before[3], after[3];
     for (int i = 0; i < 3; i++) {
         const char *const axis[] = {"d", "h", "w"}, *const tap[] = {"z", "y", "x"};
@@ -201,6 +203,7 @@ int main(int, char **argv) {
     const char *const numbers[] = {"0", "1", "2", "3"};
     for (int i = 0; i < 4; i++) fill(&t[i], numbers[i]);
     tensor *a = &t[direction == 1 ? 2 : 0], *b = &t[direction == 2 ? 2 : 1], *result = &t[written];
+    if (scaled) t[3].value[0] = 1;
     if (option("plant", "", 0) == 1) a->value[a->span / 3] = NAN;
     if (option("plant", "", 0) == 2) b->value[b->span / 3] = INFINITY;
     double *want = (double *)malloc(result->span * sizeof(double));
@@ -241,7 +244,7 @@ int main(int, char **argv) {
     const cudnnDataType_t compute = type == 3 ? CUDNN_DATA_DOUBLE : type == 4 ? CUDNN_DATA_INT32 : CUDNN_DATA_FLOAT;
     const cudnnConvolutionMode_t mode = CUDNN_CROSS_CORRELATION;
     const int64_t spatial = axes;
-    descriptor convolution = make(CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR), d[4], ops[2];
+    descriptor convolution = make(CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR), d[4], ops[3];
     SET(convolution, CONVOLUTION_COMP_TYPE, DATA_TYPE, 1, &compute);
     SET(convolution, CONVOLUTION_CONV_MODE, CONVOLUTION_MODE, 1, &mode);
     SET(convolution, CONVOLUTION_SPATIAL_DIMS, INT64, 1, &spatial);
@@ -250,7 +253,8 @@ int main(int, char **argv) {
     SET(convolution, CONVOLUTION_PRE_PADDINGS, INT64, axes, before + 3 - axes);
     SET(convolution, CONVOLUTION_POST_PADDINGS, INT64, axes, after + 3 - axes);
     MUST(cudnnBackendFinalize(convolution));
-    for (int i = 0; i < 4; i++) d[i] = describe(&t[i], axes, bias && i == written ? 9 : i + 1, bias && i == written);
+    for (int i = 0; i < 4; i++)
+        d[i] = describe(&t[i], axes, extras && i == written ? 9 : i + 1, extras && i == written);
     /* Each direction has six attributes in a row: alpha, beta, the convolution, w, x and out. */
     const cudnnBackendDescriptorType_t kinds[] = {CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
                                                   CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
@@ -291,23 +295,24 @@ int main(int, char **argv) {
             : type == 3 ? (const void *)&wide[i]
                         : &narrow[i]));
     MUST(cudnnBackendFinalize(ops[0]));
-    if (bias) {
-        const cudnnPointwiseMode_t add = CUDNN_POINTWISE_ADD;
-        descriptor pointwise = make(CUDNN_BACKEND_POINTWISE_DESCRIPTOR),
-                   sum = describe(result, axes, written + 1, false);
-        SET(pointwise, POINTWISE_MODE, POINTWISE_MODE, 1, &add);
+    for (int i = 1; i <= extras; i++) {
+        const cudnnPointwiseMode_t how = scaled ? CUDNN_POINTWISE_MUL : CUDNN_POINTWISE_ADD;
+        descriptor pointwise = make(CUDNN_BACKEND_POINTWISE_DESCRIPTOR), other = describe(&t[3], axes, 3 + i, false),
+                   next = describe(result, axes, i < extras ? 10 : written + 1, i < extras);
+        SET(pointwise, POINTWISE_MODE, POINTWISE_MODE, 1, &how);
         SET(pointwise, POINTWISE_MATH_PREC, DATA_TYPE, 1, &compute);
         MUST(cudnnBackendFinalize(pointwise));
-        ops[1] = make(CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR);
-        LINK(ops[1], OPERATION_POINTWISE_PW_DESCRIPTOR, pointwise);
-        LINK(ops[1], OPERATION_POINTWISE_XDESC, d[written]);
-        LINK(ops[1], OPERATION_POINTWISE_BDESC, d[3]);
-        LINK(ops[1], OPERATION_POINTWISE_YDESC, sum);
-        MUST(cudnnBackendFinalize(ops[1]));
+        ops[i] = make(CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR);
+        LINK(ops[i], OPERATION_POINTWISE_PW_DESCRIPTOR, pointwise);
+        LINK(ops[i], OPERATION_POINTWISE_XDESC, d[written]);
+        LINK(ops[i], OPERATION_POINTWISE_BDESC, other);
+        LINK(ops[i], OPERATION_POINTWISE_YDESC, next);
+        MUST(cudnnBackendFinalize(ops[i]));
+        d[written] = next;
     }
     descriptor graph = make(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR),
                plan = make(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR), pack = make(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR);
-    SET(graph, OPERATIONGRAPH_OPS, BACKEND_DESCRIPTOR, 1 + bias, ops);
+    SET(graph, OPERATIONGRAPH_OPS, BACKEND_DESCRIPTOR, 1 + extras, ops);
     SET(graph, OPERATIONGRAPH_HANDLE, HANDLE, 1, &handle);
     MUST(cudnnBackendFinalize(graph));
     descriptor config = configuration(graph, option("engine", "", 0));
@@ -315,9 +320,9 @@ int main(int, char **argv) {
     LINK(plan, EXECUTION_PLAN_ENGINE_CONFIG, config);
     MUST(cudnnBackendFinalize(plan));
     print_notes(config);
-    const int first = direction == 3 ? 2 : 0, bound = direction == 3 ? 2 : 3 + bias;
-    int64_t bytes, one, ids[] = {1, 2, 3, 4};
-    void *workspace = NULL, *pointers[] = {t[0].device, t[1].device, t[2].device, t[3].device};
+    const int first = direction == 3 ? 2 : 0, bound = direction == 3 ? 2 : 3 + extras;
+    int64_t bytes, one, ids[] = {1, 2, 3, 4, 5};
+    void *workspace = NULL, *pointers[] = {t[0].device, t[1].device, t[2].device, t[3].device, t[3].device};
     MUST(cudnnBackendGetAttribute(plan, CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1, &one, &bytes));
     MUST(cudaMalloc(&workspace, bytes));
     MUST(cudaMemset(workspace, option("poison", "", 1) ? 0xff : 0, bytes));

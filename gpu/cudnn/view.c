@@ -86,13 +86,19 @@ static assay_status view_matmul(const assay_problem *p, cudnn_view *v, assay_err
         const assay_tensor *t = &p->tensor[slot];
         if (!assay_uses(p, slot)) continue;
         const int64_t columns = t->length[t->rank - 1], rows = slot == ASSAY_BIAS ? 1 : t->length[t->rank - 2];
-        if (assay_elements(t) != rows * columns)
-            return ASSAY_FAIL(error, ASSAY_UNSUPPORTED,
-                              "scales that differ along a batch axis are not passed to cuDNN");
-        v->tensor[slot] = (assay_tensor){t->dtype,
-                                         3,
-                                         {1, rows, columns},
-                                         {0, slot == ASSAY_BIAS ? 0 : t->stride[t->rank - 2], t->stride[t->rank - 1]}};
+        int64_t batch = 1, step = 0;
+        bool joins = true;
+        for (int axis = t->rank - 3; axis >= 0; batch *= t->length[axis--]) {
+            step = batch == 1 ? t->stride[axis] : step;
+            joins &= t->length[axis] == 1 || t->stride[axis] == step * batch;
+        }
+        if (batch != 1 && !(joins && batch == v->product.batch && v->calls == 1))
+            return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "cuDNN has one batch axis, and these scales need several");
+        v->tensor[slot] =
+            (assay_tensor){t->dtype,
+                           3,
+                           {batch, rows, columns},
+                           {step, slot == ASSAY_BIAS ? 0 : t->stride[t->rank - 2], t->stride[t->rank - 1]}};
         settle_single_axes(&v->tensor[slot], false);
         v->alignment[slot] = alignment_of(p->offset[slot] * size_of(t->dtype), ASSAY_ALIGNMENT);
     }

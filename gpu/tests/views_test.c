@@ -37,6 +37,16 @@ TEST(cudnn_view, groups_join_the_channels_or_are_one_call_each) {
     EXPECT_EQ(v.alignment[ASSAY_X], 16);
 }
 
+TEST(cudnn_view, scales_follow_a_batch_that_one_stride_walks) {
+    assay_problem p = problem_of("{op: matmul, dtype: e4m3, x: [2, 3, 4, 8], y: [8, 5], scale_x: row, scale_y: row}");
+    cudnn_view v;
+    REQUIRE(cudnn_view_of(&p, &v, NULL) == ASSAY_OK);
+    expect_tensor(&v.tensor[ASSAY_SCALE_X], (int64_t[]){6, 4, 1}, (int64_t[]){4, 1, 1});
+    expect_tensor(&v.tensor[ASSAY_SCALE_Y], (int64_t[]){1, 1, 5}, (int64_t[]){5, 5, 1});
+    p = problem_of("{op: matmul, dtype: e4m3, x: [2, 1, 4, 8], y: [3, 8, 5], scale_x: row, scale_y: row}");
+    EXPECT_EQ(cudnn_view_of(&p, &v, NULL), ASSAY_UNSUPPORTED);
+}
+
 TEST(cudnn_view, notes_become_declarations) {
     const assay_problem single = problem_of("{in_channels: 1, out_channels: 1, input: [5], filter: 1}");
     const assay_problem brain = problem_of("{dtype: bf16, in_channels: 1, out_channels: 1, input: [5], filter: 1}");

@@ -98,13 +98,19 @@ static bool has_status(const assay_expectation *e, const char *status) {
     return !e->statuses;
 }
 
+static bool has_variant(const assay_expectation *e, const char *name) {
+    for (const char *const *glob = e->variants; glob && *glob; glob++)
+        if (fnmatch(*glob, name, 0) == 0) return true;
+    return !e->variants;
+}
+
 static void apply_known(const gate *g, const assay_expectation *e) {
     int64_t mended = 0;
     const char *example = NULL;
     for (const char *const *pattern = e->patterns; *pattern; pattern++) {
         int64_t at = -1, passing = 0, failing = 0;
         for (assay_result *r; (r = next_match(g, *pattern, &at));) {
-            if (e->variant && fnmatch(e->variant, r->variant, 0) != 0) continue;
+            if (!has_variant(e, r->variant)) continue;
             passing += r->standing == ASSAY_PASSED;
             failing += r->standing == ASSAY_FAILED_CHECK || r->standing == ASSAY_KNOWN;
             if (r->standing != ASSAY_FAILED_CHECK || !has_status(e, r->status)) continue;
@@ -113,11 +119,13 @@ static void apply_known(const gate *g, const assay_expectation *e) {
         }
         if (passing > 0 && failing == 0 && mended++ == 0) example = *pattern;
     }
-    char others[48] = "";
+    char others[48] = "", variants[256] = "";
+    for (const char *const *glob = e->variants; glob && *glob; glob++)
+        ASSAY_APPEND(variants, "%s%s", glob == e->variants ? " on " : ", ", *glob);
     if (mended > 1) ASSAY_WRITE(others, ", as do %s more", assay_commas(mended - 1).text);
     if (mended)
-        add_line(g, g->report->remarks, "%s:%d: known failure %s%s%s now passes%s", g->path, e->line, example,
-                 e->variant ? " on " : "", e->variant ? e->variant : "", others);
+        add_line(g, g->report->remarks, "%s:%d: known failure %s%s now passes%s", g->path, e->line, example, variants,
+                 others);
 }
 
 static void apply_required(gate *g, const assay_expectation *e, bool is_whole) {

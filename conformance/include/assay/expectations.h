@@ -6,8 +6,8 @@
 
 /* Patterns are globs. NULL matches anything. */
 typedef struct {
-    const char *const *patterns, *const *statuses; /* both end with NULL */
-    const char *variant, *reason;
+    const char *const *patterns, *const *variants, *const *statuses; /* each ends with NULL */
+    const char *reason;
     const assay_option *when; /* facts of the environment, and patterns for them */
     int when_count, line;
 } assay_expectation;

@@ -58,15 +58,16 @@ static const char *respell(assay_arena **arena, const char *pattern) {
     return to;
 }
 
-static assay_status read_patterns(assay_arena **arena, const assay_node *node, assay_expectation *e,
-                                  assay_error *error) {
+static assay_status read_globs(assay_arena **arena, const assay_node *node, bool of_cases, const char *const **globs,
+                               assay_error *error) {
     const char **patterns = assay_arena_allocate(arena, (size_t)(assay_item_count(node) + 1) * sizeof(char *));
     ASSAY_NEED(patterns, error);
     for (int64_t i = 0; i < assay_item_count(node); i++) {
-        ASSAY_TRY(assay_read_text(assay_item(node, i), "a case's pattern", &patterns[i], error));
-        ASSAY_NEED(patterns[i] = respell(arena, patterns[i]), error);
+        ASSAY_TRY(assay_read_text(assay_item(node, i), of_cases ? "a case's pattern" : "a variant's pattern",
+                                  &patterns[i], error));
+        if (of_cases) ASSAY_NEED(patterns[i] = respell(arena, patterns[i]), error);
     }
-    e->patterns = patterns;
+    *globs = patterns;
     return ASSAY_OK;
 }
 
@@ -90,14 +91,14 @@ static assay_status read_item(assay_arena **arena, const assay_node *node, bool 
     static const char *const names[FIELDS] = {"case", "when", "reason", "variant", "status"};
     const assay_node *field[FIELDS] = {0};
     e->line = node->line;
-    if (!known && node->kind != ASSAY_MAPPING) return read_patterns(arena, node, e, error);
+    if (!known && node->kind != ASSAY_MAPPING) return read_globs(arena, node, true, &e->patterns, error);
     ASSAY_TRY(assay_read_keys(node, "a known failure", names, known ? FIELDS : VARIANT, field, error));
     for (int i = 0; i < FIELDS; i++)
         if (field[i] && assay_item_count(field[i]) == 0)
             return ASSAY_REFUSE(field[i], error, "%s is an empty list, which nothing would match", names[i]);
     if (!field[CASE]) return ASSAY_REFUSE(node, error, "this entry needs the key case");
-    ASSAY_TRY(read_patterns(arena, field[CASE], e, error));
-    if (field[VARIANT]) ASSAY_TRY(assay_read_text(field[VARIANT], "variant", &e->variant, error));
+    ASSAY_TRY(read_globs(arena, field[CASE], true, &e->patterns, error));
+    if (field[VARIANT]) ASSAY_TRY(read_globs(arena, field[VARIANT], false, &e->variants, error));
     if (field[REASON] && field[REASON]->kind > ASSAY_SCALAR)
         return ASSAY_REFUSE(field[REASON], error, "reason must be text, not %s; put it in quotes",
                             assay_node_shown(field[REASON]));

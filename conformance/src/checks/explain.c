@@ -196,9 +196,9 @@ assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *da
         s.border[i] = s.result->length[i] > 1 ? border_width(&data->key.problem, i) : 0;
     take_survey(&s, trial->tolerance, &e);
     assay_diagnosis diagnosis = assay_find_cause(&e);
-    /* Where a partial sum was rounded, a small result is far out too. So many witnesses would have shown a lost term.
+    /* Where a partial sum was rounded, a small result is far out too. A dozen witnesses would have shown a lost term.
      */
-    diagnosis.gross = s.gross > 0 && (s.beyond_sums > 0 || s.seen < ASSAY_WITNESSES);
+    diagnosis.gross = s.gross > 0 && (s.beyond_sums > 0 || s.seen < 12);
     diagnosis.widespread = data->count < 4 || s.seen > assay_max(1, data->count / 100);
     draw_map(&s, verdict->map);
 
