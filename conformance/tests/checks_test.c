@@ -1,4 +1,5 @@
 /* What each check finds by itself, and that none accuses a right kernel. */
+#include "../src/checks/session.h"
 #include "problems.h"
 #include "verdicts.h"
 #include <assay/arithmetic.h>
@@ -124,6 +125,19 @@ TEST(checks, a_relu_cannot_hide_a_fault_in_a_negative_result) {
             judge_seeded_with(judge, FIRST_TERM, &problem, (assay_settings){seed, ASSAY_CHECK_SIGNS, false});
         EXPECT_STATUS(verdict, ASSAY_WRONG);
     }
+    assay_judge_close(judge);
+}
+
+TEST(checks, a_wrong_answer_of_assays_own_accuses_no_kernel) {
+    assay_judge *judge = open_judge(seeded_backend());
+    const assay_problem problem = problem_from(MATMUL_OF("f32"));
+    const assay_settings signs = {.checks = ASSAY_CHECK_SIGNS};
+    EXPECT_EQ(judge_seeded_with(judge, PLAIN, &problem, signs).outcome, ASSAY_PASS);
+    ((double *)judge->store.data[0].want.data)[7] += 1;
+    judge->precedent[0].identity = 0;
+    const assay_verdict verdict = judge_seeded_with(judge, PLAIN, &problem, signs);
+    EXPECT_STATUS(verdict, ASSAY_SKIPPED);
+    EXPECT_CONTAINS(verdict.detail, "Assay's answer for element 7 is");
     assay_judge_close(judge);
 }
 

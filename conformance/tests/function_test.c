@@ -61,6 +61,19 @@ TEST(function, narrow_partial_sums_in_one_row_of_many_are_imprecise) {
     EXPECT_STATUS(verdict, ASSAY_IMPRECISE);
 }
 
+static assay_status with_noise(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
+    ASSAY_TRY(right(problem, data, error));
+    for (int64_t n = 0; n < assay_elements(&problem->tensor[ASSAY_OUT]); n++) ((float *)data[ASSAY_OUT])[n] += 0x1p-7F;
+    return ASSAY_OK;
+}
+
+TEST(function, an_undeclared_transform_is_imprecise_on_a_wide_filter_too) {
+    const assay_verdict verdict =
+        check("{dtype: tf32, in_channels: 1, out_channels: 1, input: [9], filter: 4}", with_noise, NULL);
+    EXPECT_STATUS(verdict, ASSAY_IMPRECISE);
+    EXPECT_CONTAINS(verdict.detail, "transform=fft");
+}
+
 static assay_status corners_off(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
     ASSAY_TRY(right(problem, data, error));
     float *out = data[ASSAY_OUT];

@@ -83,6 +83,25 @@ TEST(tuned, equals_the_definition_on_small_problems) { expect_definition_over(20
 TEST(tuned, equals_the_definition_on_problems_of_many_blocks) { expect_definition_over(1000, 2e7, small_integer); }
 TEST(tuned, padding_is_no_term_even_against_infinity) { expect_definition_over(4000, 1e4, sometimes_special); }
 
+/* A share's scratch holds 1,032 rows, 96 or 256 columns and 4,096 terms, and shares are cut in whole register tiles. */
+TEST(tuned, lengths_near_whole_shares_fit_the_scratch) {
+    static const int64_t shares[] = {192, 512, 1032, 2064, 3096, 4096, 6192}, others[][2] = {{1, 2}, {2, 9}, {19, 1}};
+    assay_random random = {0};
+    for (int n = 0; n < ASSAY_COUNT(shares) * ASSAY_COUNT(others) * 3 * 8 && !assay_test_failed(); n++) {
+        const int axis = n % 3, other = n / 3 % 3;
+        int64_t length[3];
+        length[axis] = shares[n / 72] + 3 - 3 * (n / 9 % 8);
+        length[(axis + 1) % 3] = others[other][0];
+        length[(axis + 2) % 3] = others[other][1];
+        assay_problem problem;
+        REQUIRE(assay_matmul_problem(&(assay_matmul_shape){.dtype = ASSAY_F32,
+                                                           .x = {2, {length[0], length[1]}, false},
+                                                           .y = {2, {length[1], length[2]}, false}},
+                                     &problem, NULL) == ASSAY_OK);
+        expect_definition(fill(&problem, &random, small_integer), (uint64_t)n);
+    }
+}
+
 TEST(tuned, sums_i32_products_exactly) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         assay_random random = {.key = seed};

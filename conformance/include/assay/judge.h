@@ -20,6 +20,9 @@ typedef enum {
 
 const char *assay_outcome_name(assay_outcome outcome);
 
+/* The cause of a `skipped` verdict whose answer failed its own check. */
+#define ASSAY_OWN_FAULT "a fault in Assay's reference"
+
 enum { ASSAY_MAP_ROWS = 16, ASSAY_MAP_COLUMNS = 32 };
 
 typedef struct {

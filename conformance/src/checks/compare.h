@@ -35,6 +35,7 @@ void assay_each_wrong(const assay_data *data, assay_tolerance tolerance, int64_t
 int assay_bits_kept(const assay_data *data, const assay_comparison *comparison);
 
 typedef struct {
+    bool is_unfounded; /* the answer is wrong, and not the kernel */
     bool has_cause;
     bool structural; /* the cause is no loss of precision */
     bool widespread; /* more than the odd result is wrong */

@@ -60,9 +60,10 @@ static const struct {
     {{.input_bits = 11, .partial_bits = 11, .half_range = true, .rounds_before_adding = true}, "computes through f16"},
     {{.partial_bits = 8, .rounds_before_adding = true}, "keeps sums in 8 bits"},
     {{.transform = ASSAY_WINOGRAD, .rounds_before_adding = true}, "behaves as a transform"},
+    {{.transform = ASSAY_FFT, .rounds_before_adding = true},
+     "behaves as a transform"}, /* where Winograd's bound would hide a term */
     {{.partial_bits = 11, .transform = ASSAY_WINOGRAD, .rounds_before_adding = true},
      "behaves as a transform in 11 bits"},
-
 };
 
 static bool may_transform(const assay_problem *problem) {

@@ -179,6 +179,25 @@ static void draw_map(const survey *s, char *map) {
     }
 }
 
+/* The answers come from the tuned reference. If it is at fault and the kernel is right, every witness shows it. */
+static bool is_unfounded(const assay_data *data, assay_tolerance tolerance, const assay_witness *w,
+                         assay_verdict *verdict) {
+    if (data->streamed) return false;
+    void *values[ASSAY_SLOTS];
+    for (assay_slot slot = 0; slot < ASSAY_SLOTS; slot++) values[slot] = data->values[slot].data;
+    const assay_problem *problem = &data->key.problem;
+    const double defined =
+        assay_element(problem, w->index, assay_inputs_of(problem, values), values[data->geometry.roles.result]);
+    if (!isfinite(defined) || fabs(defined - w->want) <= assay_slack(tolerance, defined) + ldexp(fabs(defined), -50))
+        return false;
+    ASSAY_WRITE(verdict->cause, ASSAY_OWN_FAULT);
+    ASSAY_WRITE(verdict->detail,
+                "Assay's answer for element %s is %.17g, and the definition gives %.17g, so no kernel is blamed; "
+                "please report this",
+                assay_commas(w->offset).text, w->want, defined);
+    return true;
+}
+
 assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *data, const assay_trial *trial,
                               const assay_comparison *comparison, assay_verdict *verdict) {
     assay_evidence e = {.subject = subject, .data = data, .comparison = comparison};
@@ -195,6 +214,7 @@ assay_diagnosis assay_explain(const assay_subject *subject, const assay_data *da
     for (int i = ASSAY_FIRST_SPATIAL; positions_of(&s) && i < s.result->rank; i++)
         s.border[i] = s.result->length[i] > 1 ? border_width(&data->key.problem, i) : 0;
     take_survey(&s, trial->tolerance, &e);
+    if (is_unfounded(data, trial->tolerance, &s.first, verdict)) return (assay_diagnosis){.is_unfounded = true};
     assay_diagnosis diagnosis = assay_find_cause(&e);
     /* Where a partial sum was rounded, a small result is far out too. A dozen witnesses would have shown a lost term.
      */

@@ -44,6 +44,12 @@ static void weigh_failure(hearing *h, const assay_trial *trial, const assay_exec
     h->explained = failed->serial;
     assay_verdict failure = {0};
     const assay_diagnosis diagnosis = assay_explain(&h->subject, failed->data, trial, &failed->comparison, &failure);
+    if (diagnosis.is_unfounded) {
+        h->session.verdict->outcome = ASSAY_SKIPPED;
+        memcpy(h->session.verdict->cause, failure.cause, sizeof failure.cause);
+        memcpy(h->session.verdict->detail, failure.detail, sizeof failure.detail);
+        return;
+    }
     for (int retry = 0; retry < RETRIES && h->rank < WRONG_RANK; retry++) {
         const assay_execution again = assay_execute(&h->session, &h->subject, trial, false);
         if (!again.data) return;

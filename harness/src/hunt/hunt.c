@@ -99,11 +99,14 @@ static bool next_job(void *context, int worker, assay_job *job, int64_t *ticket)
 
 static assay_status finish_job(void *context, int64_t ticket, const assay_finding *findings, int count,
                                assay_error *error) {
-    (void)error;
     hunt *h = context;
     h->problems++;
     for (const assay_finding *f = findings; f < findings + count; f++) {
         h->executions += f->verdict.executions;
+        assay_drafted drafted;
+        if (strcmp(f->verdict.cause, ASSAY_OWN_FAULT) == 0 &&
+            assay_finish_draft(&h->drawn[ticket], &drafted, NULL) == ASSAY_OK)
+            return ASSAY_FAIL(error, ASSAY_FAILED, "{%.300s}: %.200s", drafted.yaml, f->verdict.detail);
         if (f->verdict.outcome <= ASSAY_DECLINED || f->verdict.outcome == ASSAY_SKIPPED) continue;
         const suspect s = {h->drawn[ticket], *f};
         if (!is_explained(h, &s) && h->suspects < MAX_SUSPECTS) h->suspect[h->suspects++] = s;

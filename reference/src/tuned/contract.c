@@ -4,7 +4,7 @@
 #include "scratch.h"
 
 static const struct {
-    int64_t most[2], unit[2]; /* rows and columns in a share */
+    int64_t most[2], unit[2]; /* rows and columns in a share, which is whole units */
     int64_t scratch;
 } kernels[ASSAY_KERNELS] = {
     [ASSAY_TILE] = {{ASSAY_TILE_ROWS, ASSAY_TILE_COLUMNS}, {6, 32}, sizeof(assay_tile_scratch)},
@@ -99,7 +99,8 @@ void assay_contract(const assay_isa *isa, int threads, assay_contraction *c, cha
     d.sum = (assay_cut){c->sum.points, c->kernel == ASSAY_DOT && line < ASSAY_DOT_TERMS ? line : 8, c->splits};
     for (int s = 0; s < 2; s++) {
         const int64_t points = c->free[s == 0 ? 1 - c->wide : c->wide].points;
-        d.side[s] = (assay_cut){points, kernels[c->kernel].unit[s], assay_ceil_div(points, kernels[c->kernel].most[s])};
+        const int64_t unit = kernels[c->kernel].unit[s], most = kernels[c->kernel].most[s] / unit * unit;
+        d.side[s] = (assay_cut){points, unit, assay_ceil_div(points, most)};
     }
     d.batch = (assay_cut){c->batch.points, 1, assay_min(c->batch.points, threads == 1 ? 1 : INT64_C(8) * threads)};
     balance(&d, threads);
