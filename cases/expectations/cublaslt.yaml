@@ -8,7 +8,7 @@ known:
 
   - case: ["tails/rows/backward_y/*f16/*x=7x64", "tails/columns/backward_x/*f16/*y=64x15", "cublaslt/split-k-smallest/*",
            "cublaslt/early-rounding/*"]
-    variant: "algo66-*-cluster10-split16-*"
+    variant: "algo66-*-split16-*"
     status: [crash, timeout, unstable]
     when: *library
     reason: "split-k-smallest: crashes or hangs with more splits than terms"

@@ -74,7 +74,7 @@ known:
     variant: engine0
     status: memory
     when: {<<: *library, cudnn: "9.14.*"}
-    reason: "broadcast-reads: reads past a matrix that the batch shares"
+    reason: "broadcast-reads: steps through a matrix that the batch shares, and past its end"
 
   - &transform
     case: ["*/forward/*", "*/transposed/backward_data/*"]
