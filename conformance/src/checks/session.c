@@ -45,7 +45,8 @@ assay_status assay_judge_open(const assay_backend *backend, const assay_setup *s
     *device = (assay_device){backend, backend->memory ? backend->memory : &assay_host_memory, NULL,
                              progress ? progress : &judge->own_progress};
     judge->store.budget = assay_min(assay_host_available() / 8, INT64_C(6) << 30);
-    judge->watch.shelf.budget = assay_min(judge->store.budget, INT64_C(2) << 30);
+    /* On the host a transfer costs no more than a copy, so only small cases gain. */
+    judge->watch.shelf.budget = assay_min(judge->store.budget, backend->memory ? INT64_C(2) << 30 : 1 << 26);
     assay_enter(device, "open");
     const assay_status status =
         assay_leave(device, backend->open ? backend->open(setup, &device->context, environment, error) : ASSAY_OK);
