@@ -35,7 +35,7 @@ TEST(gpu, copies_and_compares_every_byte_at_any_alignment) {
                       bytes = assay_between(&random, 1, round % 5 ? 70 : HALF - 41),
                       places[] = {0, bytes - 1, assay_between(&random, 0, bytes - 1)}, changed = places[round % 3];
         const assay_pair pairs[] = {{{base, to}, {base, from}, bytes}, {{base, to}, {base, from}, changed}};
-        bool before, after[2] = {true, true};
+        bool before = false, after[2] = {true, true};
         memcpy(want + to, want + from, (size_t)bytes);
         want[to + changed] ^= (unsigned char)(1 << round % 8);
         EXPECT(!m->copy(context, pairs, 1, NULL) && !m->compare(context, pairs, 1, &before, NULL) &&
