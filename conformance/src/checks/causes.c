@@ -52,11 +52,10 @@ static bool wrong_finish(assay_evidence *e) {
         {1, 1, 1, true, "the ReLU comes before the bias or the old output is added"},
     };
     if (e->count < 8 || e->data->key.recipe.stream != ASSAY_SIGNS || e->data->streamed) return false;
-    void *values[ASSAY_SLOTS];
-    for (assay_slot slot = 0; slot < ASSAY_SLOTS; slot++) values[slot] = e->data->values[slot].data;
+    const assay_inputs inputs = assay_data_inputs(e->data);
     bool refuted[ASSAY_COUNT(finishes)] = {0};
     for (int w = 0, left = ASSAY_COUNT(finishes); w < e->count && left > 0; w++) {
-        const double sum = problem->alpha * assay_sum(problem, e->witness[w].index, assay_inputs_of(problem, values));
+        const double sum = problem->alpha * assay_sum(problem, e->witness[w].index, inputs);
         const double old =
             problem->beta == 0
                 ? 0

@@ -93,6 +93,16 @@ static assay_status compute_compensated(assay_data *data, void *const *values, a
     return ASSAY_OK;
 }
 
+static void list_values(const assay_data *data, void *values[ASSAY_SLOTS]) {
+    for (assay_slot slot = 0; slot < ASSAY_SLOTS; slot++) values[slot] = data->values[slot].data;
+}
+
+assay_inputs assay_data_inputs(const assay_data *data) {
+    void *values[ASSAY_SLOTS];
+    list_values(data, values);
+    return assay_inputs_of(&data->key.problem, values);
+}
+
 static assay_status find_answer(assay_data *data, const assay_data *base, assay_error *error) {
     const assay_problem *problem = &data->key.problem;
     const assay_roles roles = data->geometry.roles;
@@ -102,7 +112,7 @@ static assay_status find_answer(assay_data *data, const assay_data *base, assay_
         return assay_tensor_copy(&(assay_tensor){ASSAY_F64, 1, {data->count}, {1}}, base->want.data,
                                  &(assay_tensor){ASSAY_F64, 1, {data->count}, {1}}, data->want.data, error);
     void *values[ASSAY_SLOTS];
-    for (assay_slot slot = 0; slot < ASSAY_SLOTS; slot++) values[slot] = data->values[slot].data;
+    list_values(data, values);
     if (problem->beta != 0)
         assay_decode(problem->tensor[roles.result].dtype, values[roles.result], data->want.data, data->count);
     const bool rounds = problem->tensor[roles.result].dtype == ASSAY_F64 &&

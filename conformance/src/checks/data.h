@@ -76,6 +76,9 @@ static inline int64_t assay_data_offset(const assay_data *data, int64_t n) {
     return data->streamed ? ((const int64_t *)data->samples.data)[n] : n;
 }
 
+/* For the definition. The data must be held whole. */
+assay_inputs assay_data_inputs(const assay_data *data);
+
 /* generate.c */
 assay_status assay_prepare_generator(assay_data *data, assay_error *error);
 /* Writes a box of a tensor, packed, in its dtype. */

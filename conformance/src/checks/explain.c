@@ -183,11 +183,8 @@ static void draw_map(const survey *s, char *map) {
 static bool is_unfounded(const assay_data *data, assay_tolerance tolerance, const assay_witness *w,
                          assay_verdict *verdict) {
     if (data->streamed) return false;
-    void *values[ASSAY_SLOTS];
-    for (assay_slot slot = 0; slot < ASSAY_SLOTS; slot++) values[slot] = data->values[slot].data;
-    const assay_problem *problem = &data->key.problem;
-    const double defined =
-        assay_element(problem, w->index, assay_inputs_of(problem, values), values[data->geometry.roles.result]);
+    const double defined = assay_element(&data->key.problem, w->index, assay_data_inputs(data),
+                                         data->values[data->geometry.roles.result].data);
     if (!isfinite(defined) || fabs(defined - w->want) <= assay_slack(tolerance, defined) + ldexp(fabs(defined), -50))
         return false;
     ASSAY_WRITE(verdict->cause, ASSAY_OWN_FAULT);

@@ -119,7 +119,7 @@ static void hear_pages(hearing *h, const assay_trial *trial) {
     const bool singly = h->settings.one_buffer_at_a_time;
     for (s->placement = ASSAY_FLUSH_END; s->placement <= ASSAY_FLUSH_START && is_open(h); s->placement++)
         for (int zone = singly ? 0 : ASSAY_WORKSPACE; zone < ASSAY_ZONES && is_open(h); zone++) {
-            if (zone != ASSAY_WORKSPACE && !assay_uses(&s->own.problem, (assay_slot)zone)) continue;
+            if (!assay_uses_zone(&s->own.problem, zone)) continue;
             s->flushed = singly ? 1U << zone : ~0U;
             ASSAY_WRITE(progress->unmapped, "%s of %s",
                         s->placement == ASSAY_FLUSH_END ? "past the end" : "before the start",

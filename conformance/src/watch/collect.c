@@ -87,10 +87,6 @@ static assay_status read_zone(assay_watch *watch, int z, assay_verdict *verdict,
     return ASSAY_OK;
 }
 
-static bool is_used(const assay_watch *watch, int z) {
-    return z == ASSAY_WORKSPACE || assay_uses(watch->problem, (assay_slot)z);
-}
-
 /* Sets bit z of `*cleared` if the shelf shows that zone z need not be read: an input or a guard as it was loaded,
  * and a result equal to the one at `last`. */
 static assay_status compare_with_shelf(assay_watch *watch, int64_t last, unsigned *cleared, assay_error *error) {
@@ -100,7 +96,7 @@ static assay_status compare_with_shelf(assay_watch *watch, int64_t last, unsigne
         const assay_zone *zone = &watch->zone[z];
         const bool is_result = z == (int)assay_result_slot(watch);
         const int64_t shelved = watch->shelved[z];
-        if (!is_used(watch, z) || !shelved || (is_result && !last)) continue;
+        if (!assay_uses_zone(watch->problem, z) || !shelved || (is_result && !last)) continue;
         const assay_piece *piece = zone->piece;
         const int64_t end = piece->lead + piece->bytes;
         const struct {
@@ -143,10 +139,10 @@ assay_status assay_watch_collect(assay_watch *watch, bool *repeats, assay_verdic
     ASSAY_TRY(compare_with_shelf(watch, *repeats ? last : 0, &cleared, error));
     *repeats = cleared >> result & 1;
     for (int z = 0; z < ASSAY_ZONES; z++) {
-        if (!is_used(watch, z)) continue;
+        if (!assay_uses_zone(watch->problem, z)) continue;
         if (!(cleared >> z & 1)) ASSAY_TRY(read_zone(watch, z, verdict, error));
         if (verdict->outcome != ASSAY_PASS) return ASSAY_OK;
-        if (z != result) watch->holds[z] = z == ASSAY_WORKSPACE ? 1 : label.identity;
+        if (z != result) watch->holds[z] = z == ASSAY_WORKSPACE ? ASSAY_GUARDS_ONLY : label.identity;
     }
     return *repeats ? ASSAY_OK : shelve_result(watch, label, last, error);
 }

@@ -10,6 +10,9 @@ enum { ASSAY_NAN_BYTE = 0xff, ASSAY_INTEGER_BYTE = 0x7b, ASSAY_WRITTEN_BYTE = 0x
 /* The kinds of item on the shelf. A tensor's image is `placement * ASSAY_SLOTS + slot`. */
 enum { ASSAY_LAST_RESULT = -1, ASSAY_PLAIN_GUARD = -2 };
 
+/* The identity of what the workspace holds: its guards are the same whatever the data. */
+enum { ASSAY_GUARDS_ONLY = 1 };
+
 static inline assay_slot assay_result_slot(const assay_watch *watch) {
     return assay_roles_of(watch->problem->direction).result;
 }

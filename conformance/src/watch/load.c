@@ -47,7 +47,8 @@ static assay_status fill(assay_watch *watch, assay_buffer to, uint8_t byte, int6
 static assay_status load_workspace(assay_watch *watch, int64_t bytes, assay_placement placement, assay_error *error) {
     const assay_zone *zone = &watch->zone[ASSAY_WORKSPACE];
     bool holds;
-    ASSAY_TRY(place(watch, ASSAY_WORKSPACE, &(assay_tensor){ASSAY_U8, 1, {bytes}, {1}}, placement, 1, &holds, error));
+    ASSAY_TRY(place(watch, ASSAY_WORKSPACE, &(assay_tensor){ASSAY_U8, 1, {bytes}, {1}}, placement, ASSAY_GUARDS_ONLY,
+                    &holds, error));
     watch->buffers.workspace = (assay_buffer){zone->handle, zone->start};
     const assay_piece *piece = zone->piece;
     if (!holds) {

@@ -44,6 +44,9 @@ assay_status assay_watch_fetch(assay_watch *watch, assay_verdict *verdict, assay
 /* Whether the backend's memory still answers. */
 bool assay_watch_responds(assay_watch *watch);
 
+static inline bool assay_uses_zone(const assay_problem *problem, int zone) {
+    return zone == ASSAY_WORKSPACE || assay_uses(problem, (assay_slot)zone);
+}
 const char *assay_zone_name(const assay_problem *problem, int zone);
 
 /* Frees the zones above `bytes`; with 0, everything. */
