@@ -28,6 +28,7 @@ known:
   - case: ["*/forward/f16/*", "*/forward/*f32/*", "*/transposed/backward_data/f*", "*-up/backward_data/f*"]
     variant: [engine32, engine47]
     status: wrong
+    check: special
     when: *library
     reason: "lost-infinity: gives 0 where the answer is infinite"
 
@@ -35,9 +36,16 @@ known:
     case: "*/forward/*"
     variant: [engine6, engine14]
     status: wrong
+    check: special
     when: *library
     reason: "lost-nan: a NaN comes out as the lowest float, or as minus infinity"
   - {<<: *lost-nan, case: "*/backward_data/*", variant: engine7}
+
+  - case: "cudnn/ignored-factor/*"
+    variant: engine0
+    status: wrong
+    when: *library
+    reason: "ignored-factor: adds the old output of a 1 by 1 matmul without multiplying it by beta"
 
   - case: "*/misaligned/backward_weight/f32/NHWC*"
     variant: engine67

@@ -10,6 +10,7 @@ cases:
   - {name: integer-alpha, dtype: i8, out_dtype: i32, layout: NHWC, in_channels: 32, out_channels: 32, padding: 1}
   - {name: lost-infinity, batch: 1, in_channels: 1, out_channels: 2, input: [1, 1], filter: 1}
   - {name: lost-nan, batch: 1, in_channels: 1, out_channels: 1, input: [3, 3]}
+  - {name: ignored-factor, op: matmul, x: [1, 1], y: [1, 1], beta: 2}
   - {name: misaligned, direction: backward_weight, layout: NHWC, padding: 1, offset: {x: 1}}
   - {name: misaligned-bias, padding: 1, bias: true, offset: {bias: 1}}
   - {name: unstated-transform, direction: backward_weight, batch: 1, in_channels: 1, out_channels: 1, input: [3, 3]}

@@ -130,6 +130,17 @@ TEST(unit_test_example, a_copy_that_drops_a_tail_gets_the_diagnosis) {
     EXPECT_CONTAINS(run.output, " of 561 elements wrong");
 }
 
+TEST(minimal_example, with_two_faults_the_one_that_no_declaration_excuses_is_reported) {
+    build_plugin("minimal-twice", "minimal",
+                 "s/\\*result = sum;/*result = sum == sum ? sum : 0;/;"
+                 "s/+= x.m . xs.0. + k . xs.1../+= ((union { unsigned u; float f; }){((unsigned *)x)[m * xs[0] + k * "
+                 "xs[1]] \\& ~8191U}).f/");
+    expect_run(MATMUL, 1,
+               "a NaN or an infinity in a term did not reach the result; it also keeps 11 bits of its inputs");
+    expect_results("wrong", "1\n");
+    EXPECT_TEXT(assay_shell("grep -c '\"check\": *\"special\"' out/results.jsonl").output, "1\n");
+}
+
 TEST(minimal_example, a_hunt_shrinks_its_fault_and_says_what_matters) {
     build_plugin("minimal-hunted", "minimal", "s/k < K;/k < K - (problem->beta != 0);/");
     const assay_shell_result hunt = assay_shell(

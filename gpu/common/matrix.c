@@ -7,11 +7,10 @@ static matrix last_two(const assay_tensor *t, bool transpose) {
     return transpose ? transposed(m) : m;
 }
 
-/* Extends a run of `*count` indices by a slower axis, if the strides of all three tensors allow. */
-static bool join(int64_t *count, int64_t *const stride[3], int64_t length, const int64_t *slower) {
-    for (int t = 0; t < 3; t++)
+bool join_axis(int64_t *count, int tensors, int64_t *const *stride, int64_t length, const int64_t *slower) {
+    for (int t = 0; t < tensors; t++)
         if (*count > 1 && slower[t] != *stride[t] * *count) return false;
-    for (int t = 0; t < 3 && *count == 1; t++) *stride[t] = slower[t];
+    for (int t = 0; t < tensors && *count == 1; t++) *stride[t] = slower[t];
     *count *= length;
     return true;
 }
@@ -23,17 +22,18 @@ assay_status product_of(const assay_problem *problem, product *p, assay_error *e
                    last_two(t[2], false), .batch = 1, .calls = 1};
     for (int axis = t[0]->rank - 3; axis >= 0; axis--) {
         const int64_t length = problem->tensor[ASSAY_OUT].length[axis];
-        int64_t stride[3], unused = 0;
+        int64_t stride[3];
         for (int i = 0; i < 3; i++) stride[i] = t[i]->length[axis] == length ? t[i]->stride[axis] : 0;
         if (length == 1) continue;
         if (t[2]->length[axis] != length) {
-            if (!join(&p->a.columns, (int64_t *[]){&p->a.column_stride, &p->b.row_stride, &unused}, length, stride))
+            if (!join_axis(&p->a.columns, 2, (int64_t *[]){&p->a.column_stride, &p->b.row_stride}, length, stride))
                 return ASSAY_FAIL(
                     error, ASSAY_UNSUPPORTED,
                     "the library has no sum over a batch axis, and these strides do not join it to the inner axis");
             p->b.rows = p->a.columns;
-        } else if (!join(&p->batch, (int64_t *[]){&p->a.group_stride, &p->b.group_stride, &p->result.group_stride},
-                         length, stride)) {
+        } else if (!join_axis(&p->batch, 3,
+                              (int64_t *[]){&p->a.group_stride, &p->b.group_stride, &p->result.group_stride}, length,
+                              stride)) {
             for (int i = 0; i < 3; i++) p->outer_stride[p->outer_axes][i] = stride[i];
             p->calls *= p->outer_length[p->outer_axes++] = length;
         }

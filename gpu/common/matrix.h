@@ -26,6 +26,9 @@ static inline int64_t leading(matrix m) {
     return MAX(MAX(m.column_stride, m.rows), 1);
 }
 
+/* Extends a run of `*count` indices by a slower axis, if the strides of all the tensors allow. */
+bool join_axis(int64_t *count, int tensors, int64_t *const *stride, int64_t length, const int64_t *slower);
+
 /* A matmul in any direction, as result = a * b over a batch, and `calls` of those where one stride cannot walk it. */
 typedef struct {
     matrix a, b, result;

@@ -59,7 +59,7 @@ int main(int, char **argv) {
         value[t] = (float *)malloc(count * sizeof(float));
         for (int64_t i = 0; i < count; i++)
             value[t][i] = t == 2 && beta == 0 ? NAN : (float)((1 + rand() % option("most", 3)) * (rand() % 2 ? 1 : -1));
-        MUST(cudaMalloc(&device[t], count * (type[t] ? 2 : 4)));
+        MUST(cudaMalloc(&device[t], (count ? count : 1) * (type[t] ? 2 : 4))); /* no bytes would give NULL */
         move(value[t], device[t], count, type[t], true);
         move(value[t], device[t], count, type[t], false);
         if (t == 3) break;

@@ -7,11 +7,11 @@
  * direction: 0 forward, 1 data, 2 weight, 3 bias.  type: 0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 with i32 output, 6 e4m3 with
  * f32 output.  last=1: channels last. last0, last1, last2 say it for x, w, out alone, and there 2 puts the first axis
  * last (a YXCK filter). n, g, and c and k per group; input d h w; filter z y x; then s (stride), l (dilation), b and a
- * (padding before and after) with d, h or w.  bias=1, beta=N.  matmul=1 with last=1 runs a 1x1 filter as a matmul, its
- * rows in `batch` parts; scaled=1 then multiplies it by 1 twice, as fp8 needs. Data is integers up to `most`; plant=1
- * puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0, gap1, gap2 follow each row of x, w,
- * out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts the runs that differ from the one
- * before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access.
+ * (padding before and after) with d, h or w.  bias=1 (times `factor`), beta=N.  matmul=1 with last=1 runs a 1x1 filter
+ * as a matmul, its rows in `batch` parts; scaled=1 then multiplies it by 1 twice, as fp8 needs. Data is integers up to
+ * `most`; plant=1 puts a NaN in the first operand, and plant=2 an infinity in the second.  gap0, gap1, gap2 follow each
+ * row of x, w, out, and offset0.. shift their starts.  runs=N divides the data by 7, and counts the runs that differ
+ * from the one before.  Buffers have their exact sizes, so compute-sanitizer sees a stray access.
  */
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -190,6 +190,7 @@ int main(int, char **argv) {
               bias = (int)option("bias", "", 0), scaled = (int)option("scaled", "", 0), extras = scaled ? 2 : bias;
     const int64_t n = option("n", "", 1), g = option("g", "", 1), c = option("c", "", 1), k = option("k", "", 1);
     const double beta = (double)option("beta", "", 0);
+    const float factor = (float)option("factor", "", 1);
     tensor t[4] = {{{n, g * c}}, {{g * k, c}}, {{n, g * k}}, {{1, scaled ? 1 : g * (direction == 1 ? c : k), 1, 1, 1}}};
     int64_t stride[3], dilation[3], before[3], after[3];
     for (int i = 0; i < 3; i++) {
@@ -217,7 +218,7 @@ int main(int, char **argv) {
             at += rest % result->length[axis] * result->stride[axis],
                 channel = axis == 1 ? rest % result->length[1] : channel;
         is_element[at] = true;
-        want[at] = beta * want[at] + (bias ? t[3].value[channel * t[3].stride[1]] : 0);
+        want[at] = beta * want[at] + (bias ? factor * t[3].value[channel * t[3].stride[1]] : 0);
         if (beta == 0 && option("poison", "", 1)) result->value[at] = NAN;
     }
     for (int64_t i = 0, count = n * g * k * c * t[1].length[2] * t[1].length[3] * t[1].length[4] * t[2].length[2] *
@@ -307,6 +308,7 @@ int main(int, char **argv) {
         LINK(ops[i], OPERATION_POINTWISE_XDESC, d[written]);
         LINK(ops[i], OPERATION_POINTWISE_BDESC, other);
         LINK(ops[i], OPERATION_POINTWISE_YDESC, next);
+        if (factor != 1) SET(ops[i], OPERATION_POINTWISE_ALPHA2, FLOAT, 1, &factor);
         MUST(cudnnBackendFinalize(ops[i]));
         d[written] = next;
     }

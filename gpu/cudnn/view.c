@@ -88,10 +88,9 @@ static assay_status view_matmul(const assay_problem *p, cudnn_view *v, assay_err
         const int64_t columns = t->length[t->rank - 1], rows = slot == ASSAY_BIAS ? 1 : t->length[t->rank - 2];
         int64_t batch = 1, step = 0;
         bool joins = true;
-        for (int axis = t->rank - 3; axis >= 0; batch *= t->length[axis--]) {
-            step = batch == 1 ? t->stride[axis] : step;
-            joins &= t->length[axis] == 1 || t->stride[axis] == step * batch;
-        }
+        for (int axis = t->rank - 3; axis >= 0; axis--)
+            if (t->length[axis] != 1)
+                joins &= join_axis(&batch, 1, (int64_t *[]){&step}, t->length[axis], &t->stride[axis]);
         if (batch != 1 && !(joins && batch == v->product.batch && v->calls == 1))
             return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "cuDNN has one batch axis, and these scales need several");
         v->tensor[slot] =

@@ -92,16 +92,10 @@ static assay_result *next_match(const gate *g, const char *pattern, int64_t *at)
     return NULL;
 }
 
-static bool has_status(const assay_expectation *e, const char *status) {
-    for (const char *const *s = e->statuses; s && *s; s++)
-        if (strcmp(*s, status) == 0) return true;
-    return !e->statuses;
-}
-
-static bool has_variant(const assay_expectation *e, const char *name) {
-    for (const char *const *glob = e->variants; glob && *glob; glob++)
+static bool admits(const char *const *globs, const char *name) {
+    for (const char *const *glob = globs; glob && *glob; glob++)
         if (fnmatch(*glob, name, 0) == 0) return true;
-    return !e->variants;
+    return !globs;
 }
 
 static void apply_known(const gate *g, const assay_expectation *e) {
@@ -110,10 +104,11 @@ static void apply_known(const gate *g, const assay_expectation *e) {
     for (const char *const *pattern = e->patterns; *pattern; pattern++) {
         int64_t at = -1, passing = 0, failing = 0;
         for (assay_result *r; (r = next_match(g, *pattern, &at));) {
-            if (!has_variant(e, r->variant)) continue;
+            if (!admits(e->variants, r->variant)) continue;
             passing += r->standing == ASSAY_PASSED;
             failing += r->standing == ASSAY_FAILED_CHECK || r->standing == ASSAY_KNOWN;
-            if (r->standing != ASSAY_FAILED_CHECK || !has_status(e, r->status)) continue;
+            if (r->standing != ASSAY_FAILED_CHECK || !admits(e->statuses, r->status) || !admits(e->checks, r->check))
+                continue;
             r->standing = ASSAY_KNOWN;
             r->reason = e->reason;
         }
@@ -235,7 +230,7 @@ int assay_publish(assay_report *report, const assay_rules *rules, const char *fo
     assay_error error;
     assay_status status = assay_make_folder(folder, &error);
     for (const view *v = views; v->name && status == ASSAY_OK; v++)
-        status = assay_write_file(folder, v->name, write_view, v, &error);
+        status = assay_replace_file(folder, v->name, write_view, v, &error);
     /* Last, so that a reader who closes the pipe costs no file. */
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     assay_write_terminal(

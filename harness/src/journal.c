@@ -108,7 +108,7 @@ static void dump_run(const void *run, FILE *to) {
 }
 
 assay_status assay_write_run(const char *folder, const json_t *run, assay_error *error) {
-    return assay_write_file(folder, "run.json", dump_run, run, error);
+    return assay_replace_file(folder, "run.json", dump_run, run, error);
 }
 
 static assay_status take_up(assay_journal *j, const json_t *run, bool *done, int64_t cases, assay_error *error) {

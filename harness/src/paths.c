@@ -81,8 +81,8 @@ assay_status assay_make_new_folder(const char *label, assay_path *folder, assay_
     }
 }
 
-assay_status assay_write_file(const char *folder, const char *name, void (*write)(const void *context, FILE *to),
-                              const void *context, assay_error *error) {
+assay_status assay_replace_file(const char *folder, const char *name, void (*write)(const void *context, FILE *to),
+                                const void *context, assay_error *error) {
     const assay_path path = assay_path_in(folder, name);
     assay_path draft = path;
     ASSAY_APPEND(draft.text, ".part");

@@ -29,7 +29,7 @@ assay_status assay_make_folder(const char *path, assay_error *error);
 assay_status assay_make_new_folder(const char *label, assay_path *folder, assay_error *error);
 
 /* Writes a file whole or not at all. */
-assay_status assay_write_file(const char *folder, const char *name, void (*write)(const void *context, FILE *to),
-                              const void *context, assay_error *error);
+assay_status assay_replace_file(const char *folder, const char *name, void (*write)(const void *context, FILE *to),
+                                const void *context, assay_error *error);
 
 #endif

@@ -19,7 +19,7 @@ TEST(gate, only_a_run_that_checked_something_and_skipped_nothing_exits_0) {
     EXPECT_EXIT(3, "cannot write the output", MOCK "right >/dev/full");
 }
 
-TEST(gate, a_known_failure_must_match_in_case_variant_status_and_environment) {
+TEST(gate, a_known_failure_must_match_in_case_variant_status_check_and_environment) {
     enter_mock("gate-known");
     EXPECT_EXIT(1, "", MOCK "right,wrong --out o");
     EXPECT_GATE(0, "conforms", "known: [{case: 't/odd/*'}]");
@@ -32,7 +32,10 @@ TEST(gate, a_known_failure_must_match_in_case_variant_status_and_environment) {
     EXPECT_GATE(1, "", "known: [{case: '*', when: {device: '*A100*'}}]");
     EXPECT_GATE(1, "", "known: [{case: '*', when: {device: '*H100*', mocklib: '9.20.*'}}]");
     EXPECT_GATE(1, "", "known: [{case: '*', when: {cudnn: '*'}}]");
+    EXPECT_GATE(0, "conforms", "known: [{case: '*', check: [special, Signs]}]");
+    EXPECT_GATE(1, "", "known: [{case: '*', status: wrong, check: special}]");
     EXPECT_GATE(2, "e.yaml:1", "known: [{case: '*', status: pass}]");
+    EXPECT_GATE(2, "did you mean special?", "known: [{case: '*', check: specail}]");
 }
 
 TEST(gate, a_known_failure_that_now_passes_is_reported_and_does_not_fail) {

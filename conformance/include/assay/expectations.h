@@ -6,7 +6,7 @@
 
 /* Patterns are globs. NULL matches anything. */
 typedef struct {
-    const char *const *patterns, *const *variants, *const *statuses; /* each ends with NULL */
+    const char *const *patterns, *const *variants, *const *statuses, *const *checks; /* each ends with NULL */
     const char *reason;
     const assay_option *when; /* facts of the environment, and patterns for them */
     int when_count, line;

@@ -6,21 +6,25 @@
 #include <assay/text.h>
 #include <ctype.h>
 
-enum { CASE, WHEN, REASON, VARIANT, STATUS, FIELDS };
+enum { CASE, WHEN, REASON, VARIANT, STATUS, CHECK, FIELDS };
 
-static assay_status read_statuses(assay_arena **arena, const assay_node *node, assay_expectation *e,
-                                  assay_error *error) {
-    const char *names[ASSAY_ERROR + 1] = {0}, **statuses = assay_arena_allocate(
-                                                  arena, (size_t)(assay_item_count(node) + 1) * sizeof(char *));
-    ASSAY_NEED(statuses, error);
-    for (assay_outcome outcome = ASSAY_WRONG; outcome <= ASSAY_ERROR; outcome++)
-        names[outcome] = assay_outcome_name(outcome);
+static const char *failure_name(int number) {
+    return number <= ASSAY_ERROR - ASSAY_WRONG ? assay_outcome_name((assay_outcome)(ASSAY_WRONG + number)) : NULL;
+}
+
+/* One or several of the words that `name` gives, up to its first NULL. */
+static assay_status read_words(assay_arena **arena, const assay_node *node, const char *what, const char *(*name)(int),
+                               const char *const **list, assay_error *error) {
+    const char *names[16], **words = assay_arena_allocate(arena, (size_t)(assay_item_count(node) + 1) * sizeof(char *));
+    ASSAY_NEED(words, error);
+    int count = 0;
+    while (count < ASSAY_COUNT(names) && (names[count] = name(count))) count++;
     for (int64_t i = 0; i < assay_item_count(node); i++) {
         int found;
-        ASSAY_TRY(assay_read_word(assay_item(node, i), "failing status", names, ASSAY_COUNT(names), &found, error));
-        statuses[i] = names[found];
+        ASSAY_TRY(assay_read_word(assay_item(node, i), what, names, count, &found, error));
+        words[i] = names[found];
     }
-    e->statuses = statuses;
+    *list = words;
     return ASSAY_OK;
 }
 
@@ -88,7 +92,7 @@ static assay_status read_when(assay_arena **arena, const assay_node *node, assay
 
 static assay_status read_item(assay_arena **arena, const assay_node *node, bool known, assay_expectation *e,
                               assay_error *error) {
-    static const char *const names[FIELDS] = {"case", "when", "reason", "variant", "status"};
+    static const char *const names[FIELDS] = {"case", "when", "reason", "variant", "status", "check"};
     const assay_node *field[FIELDS] = {0};
     e->line = node->line;
     if (!known && node->kind != ASSAY_MAPPING) return read_globs(arena, node, true, &e->patterns, error);
@@ -103,7 +107,8 @@ static assay_status read_item(assay_arena **arena, const assay_node *node, bool 
         return ASSAY_REFUSE(field[REASON], error, "reason must be text, not %s; put it in quotes",
                             assay_node_shown(field[REASON]));
     e->reason = field[REASON] ? field[REASON]->text : "";
-    if (field[STATUS]) ASSAY_TRY(read_statuses(arena, field[STATUS], e, error));
+    if (field[STATUS]) ASSAY_TRY(read_words(arena, field[STATUS], "failing status", failure_name, &e->statuses, error));
+    if (field[CHECK]) ASSAY_TRY(read_words(arena, field[CHECK], "check", assay_check_name, &e->checks, error));
     return field[WHEN] ? read_when(arena, field[WHEN], e, error) : ASSAY_OK;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     assay_verdict failure;
     int rank;                           /* of `failure`; a more telling one replaces it */
     bool structural, widespread, gross; /* over all failures */
+    assay_verdict unexcused;            /* what still fails under a weaker declaration that explains the rest */
 } hearing;
 
 enum { UNSTABLE_RANK = 1, WRONG_RANK, EXPLAINED_RANK, STRUCTURAL_RANK, RETRIES = 2 };
@@ -141,8 +142,21 @@ static void hear_check(hearing *h, assay_check_id check) {
         }
 }
 
+/* A kernel may lose both precision and its NaNs. Only the second is then `wrong`, so that is the failure to show. */
+static void keep_unexcused(hearing *h, const assay_subject *subject, const assay_trial *trial, const assay_execution *e,
+                           const char *behaviour) {
+    assay_verdict failure = {.outcome = ASSAY_WRONG};
+    ASSAY_WRITE(failure.check, "%s", assay_check_name(ASSAY_SPECIAL));
+    if (h->unexcused.outcome || !(h->failed >> ASSAY_SPECIAL & 1) || strcmp(h->failure.check, failure.check) == 0 ||
+        !assay_fetch_result(&h->session) ||
+        assay_explain(subject, e->data, trial, &e->comparison, &failure).is_unfounded)
+        return;
+    ASSAY_APPEND(failure.detail, "; it also %s", behaviour);
+    h->unexcused = failure;
+}
+
 /* Whether every check of values holds under this declaration, with `signs` still able to see one lost term. */
-static bool passes_under(hearing *h, assay_declaration weaker) {
+static bool passes_under(hearing *h, assay_declaration weaker, const char *behaviour) {
     const assay_subject subject = assay_subject_of(&h->session.own.problem, weaker);
     assay_trial trial;
     if (!assay_plan_trial(&subject, ASSAY_SIGNS, 0, &trial) ||
@@ -154,7 +168,9 @@ static bool passes_under(hearing *h, assay_declaration weaker) {
     for (assay_check_id check = 0; check <= ASSAY_SPECIAL; check++)
         for (int round = 0; assay_plan_trial(&subject, check, round, &trial); round++) {
             const assay_execution e = assay_execute(&h->session, &subject, &trial, false);
-            if (!e.data || e.comparison.wrong > 0) return false;
+            if (e.data && e.comparison.wrong == 0) continue;
+            if (e.data && check == ASSAY_SPECIAL) keep_unexcused(h, &subject, &trial, &e, behaviour);
+            return false;
         }
     return true;
 }
@@ -170,12 +186,20 @@ static bool is_refuted(const hearing *h, assay_declaration weaker) {
            (weaker.transform && !h->subject.declared.transform && (h->failed & ((1U << ASSAY_REAL) - 1)) == 0);
 }
 
+/* Weaker declarations thin the data, which could hide a lost term. Lost precision never looks like one: a few results,
+ * far out. */
+static bool looks_imprecise(const hearing *h) {
+    return h->failure.outcome == ASSAY_WRONG && !h->structural && (h->widespread || !h->gross) && !h->subject.streamed;
+}
+
 static void climb_ladder(hearing *h) {
+    const bool may_excuse = looks_imprecise(h);
     const assay_problem *problem = &h->session.own.problem;
     assay_declaration weaker;
     const char *behaviour;
     for (int rung = 0; is_open(h) && assay_next_rung(problem, h->subject.declared, &rung, &weaker, &behaviour);) {
-        if (is_refuted(h, weaker) || !passes_under(h, weaker)) continue;
+        if (is_refuted(h, weaker) || !passes_under(h, weaker, behaviour)) continue;
+        if (!may_excuse) return;
         char declared[128], passing[128];
         assay_declaration_text(problem, h->subject.declared, declared, sizeof declared);
         assay_declaration_text(problem, weaker, passing, sizeof passing);
@@ -186,6 +210,7 @@ static void climb_ladder(hearing *h) {
                     wrong.detail);
         return;
     }
+    if (h->unexcused.outcome) h->failure = h->unexcused;
 }
 
 /* Runs the cancelling sums that a full accumulator would get exactly, and reads the bits from what is left of them. */
@@ -214,12 +239,12 @@ static void write_notes(unsigned notes, assay_verdict *verdict) {
 static void hear(hearing *h) {
     assay_verdict *verdict = h->session.verdict;
     verdict->elements = h->subject.results;
-    for (assay_check_id check = 0; check < ASSAY_CHECKS && is_open(h); check++)
+    bool imprecise_on_finite_data = false;
+    for (assay_check_id check = 0; check < ASSAY_CHECKS && is_open(h); check++) {
+        if (check == ASSAY_SPECIAL) imprecise_on_finite_data = looks_imprecise(h);
         if (h->settings.checks >> check & 1) hear_check(h, check);
-    /* Weaker declarations thin the data, which could hide a lost term. Lost precision never looks like one: a few
-     * results, far out. */
-    if (h->failure.outcome == ASSAY_WRONG && !h->structural && (h->widespread || !h->gross) && !h->subject.streamed)
-        climb_ladder(h);
+    }
+    if (looks_imprecise(h) || (imprecise_on_finite_data && h->failed >> ASSAY_SPECIAL & 1)) climb_ladder(h);
     if (is_open(h) && (h->settings.checks >> ASSAY_CANCEL & 1) && h->rank == 0) measure_accumulator(h);
     write_notes(h->notes, verdict);
     if (h->rank > 0 && (verdict->outcome <= ASSAY_DECLINED || verdict->outcome == ASSAY_SKIPPED)) {

@@ -194,6 +194,7 @@ assay_execution assay_execute(assay_session *s, const assay_subject *subject, co
         last->identity = 0;
         return none;
     }
+    if (trial->recipe.unanswered) return (assay_execution){.data = data};
     if (!s->lacks_result)
         *last = (assay_precedent){data->identity, ++judge->comparisons, trial->tolerance, measure,
                                   assay_compare(data, trial->tolerance, measure)};

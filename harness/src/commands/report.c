@@ -31,7 +31,7 @@ static assay_status write_merged(const assay_report *report, const char *folder,
     assay_status status = assay_make_folder(folder, error);
     if (status == ASSAY_OK) status = assay_write_run(folder, run, error);
     json_decref(run);
-    return status == ASSAY_OK ? assay_write_file(folder, "results.jsonl", dump_results, t, error) : status;
+    return status == ASSAY_OK ? assay_replace_file(folder, "results.jsonl", dump_results, t, error) : status;
 }
 
 int assay_report_command(assay_arguments *a) {

@@ -22,10 +22,17 @@ static int64_t *matrix_length(assay_draft *d, int operand, int which) {
     return &d->length[operand][d->rank[operand] - 1 - ((which == 2) == (operand != d->transposed[operand]))];
 }
 
-static int64_t terms_of(const assay_draft *d) {
-    return assay_is_matmul(d) ? *matrix_length((assay_draft *)d, 0, 2) : 0;
+static int64_t length_of(const assay_draft *d, int which) { return *matrix_length((assay_draft *)d, which % 2, which); }
+
+static void set_length(assay_draft *d, int which, int64_t length) {
+    for (int operand = 0; operand < 2; operand++)
+        if (which == operand || which == 2) *matrix_length(d, operand, which) = length;
 }
-static void set_terms(assay_draft *d, int64_t terms) { *matrix_length(d, 0, 2) = *matrix_length(d, 1, 2) = terms; }
+
+/* The one of them that this direction sums over. */
+static int summed(const assay_draft *d) {
+    return strcmp(d->direction, "backward_y") == 0 ? 0 : strcmp(d->direction, "backward_x") == 0 ? 1 : 2;
+}
 
 static void untranspose(assay_draft *d, int operand) {
     int64_t *last = &d->length[operand][d->rank[operand] - 1], kept = *last;
@@ -59,7 +66,8 @@ WHOLE(matrices, d->rank[0] > 2, unbatch(d))
 WHOLE(groups, d->groups > 1, set_groups(d, 1))
 WHOLE(transposed_x, d->transposed[0], untranspose(d, 0))
 WHOLE(transposed_y, d->transposed[1], untranspose(d, 1))
-WHOLE(ragged_sum, terms_of(d) % 64 != 0, set_terms(d, assay_max(64, terms_of(d) / 64 * 64)))
+WHOLE(ragged_sum, assay_is_matmul(d) && length_of(d, summed(d)) % 64 != 0,
+      set_length(d, summed(d), assay_max(64, length_of(d, summed(d)) / 64 * 64)))
 BY_AXIS(dilation, d->dilation[i] > 1, d->dilation[i] = 1)
 BY_AXIS(stride, d->stride[i] > 1, d->stride[i] = 1)
 BY_AXIS(more_after, d->after[i] > d->before[i], d->before[i] = d->after[i])
@@ -90,7 +98,7 @@ static const assay_trait traits[] = {
     TRAIT(groups, "there are groups"),
     TRAIT(transposed_x, "x is transposed"),
     TRAIT(transposed_y, "y is transposed"),
-    TRAIT(ragged_sum, "the inner length is no multiple of 64"),
+    TRAIT(ragged_sum, "the length of the sum is no multiple of 64"),
     TRAIT(dilation, "the dilation is above 1"),
     TRAIT(stride, "the stride is above 1"),
     TRAIT(more_after, "the padding after exceeds the padding before"),
@@ -111,8 +119,7 @@ static int64_t smaller(int64_t value, int64_t least, int way) {
 }
 
 static bool shrink_matmul(assay_draft *d, int which, int way) {
-    if (which < 2) *matrix_length(d, which, which) = smaller(*matrix_length(d, which, which), 1, way);
-    if (which == 2) set_terms(d, smaller(terms_of(d), 1, way));
+    if (which <= 2) set_length(d, which, smaller(length_of(d, which), 1, way));
     for (int i = 0; i < 2 && which == 3 && d->rank[i] > 2; i++) d->length[i][0] = smaller(d->length[i][0], 2, way);
     return which <= 3;
 }
