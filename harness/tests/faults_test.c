@@ -71,6 +71,15 @@ TEST(faults, a_lost_nan_hides_no_wrong_value) {
     EXPECT_EQ(add((sighting){"forward", "a", ASSAY_WRONG, "signs", "wrong values", true}), 2);
 }
 
+TEST(faults, a_symptom_that_was_not_probed_rules_out_only_problems_like_its_own) {
+    assay_symptom s = {.smallest.draft = assay_new_draft("conv")};
+    s.smallest.draft.relu = true;
+    for (int i = 0; assay_trait_at(i); i++) s.untried |= (uint64_t)assay_trait_at(i)->holds(&s.smallest.draft) << i;
+    const assay_draft plain = assay_new_draft("conv");
+    EXPECT_EQ(assay_may_strike(&s, &s.smallest.draft), true);
+    EXPECT_EQ(assay_may_strike(&s, &plain), false);
+}
+
 TEST(faults, a_ragged_sum_is_along_the_axis_that_the_direction_sums_over) {
     const assay_trait *ragged = assay_trait_at(0);
     for (int i = 1; !strstr(ragged->text, "multiple of 64"); i++) ragged = assay_trait_at(i);

@@ -28,7 +28,7 @@ static bool go_the_same_way(const assay_draft *a, const assay_draft *b) {
 
 bool assay_may_strike(const assay_symptom *s, const assay_draft *d) {
     for (int i = 0; assay_trait_at(i); i++)
-        if (s->needs >> i & 1 && !assay_trait_at(i)->holds(d)) return false;
+        if ((s->needs | s->untried) >> i & 1 && !assay_trait_at(i)->holds(d)) return false;
     return go_the_same_way(&s->smallest.draft, d);
 }
 
@@ -57,8 +57,7 @@ assay_symptom *assay_same_loss(assay_faults *all, const assay_suspect *seen) {
 static bool fail_alike(const assay_symptom *known, const assay_symptom *found) {
     const assay_verdict *a = verdict_of(known), *b = verdict_of(found);
     if (!are_of_a_kind(a, b)) return false;
-    if (a->outcome == ASSAY_WRONG && !is_special(a))
-        return known->needs != 0 && known->needs == found->needs;
+    if (a->outcome == ASSAY_WRONG && !is_special(a)) return known->needs != 0 && known->needs == found->needs;
     return strcmp(a->cause, b->cause) == 0;
 }
 
@@ -123,7 +122,8 @@ assay_status assay_add_variant(assay_faults *all, assay_symptom *s, const char *
     assay_family_of(variant, family, sizeof family);
     if (strlen(s->families) + strlen(family) + 2 < sizeof s->families) ASSAY_APPEND(s->families, "%s\n", family);
     s->sightings++;
-    return assay_replace_file(all->folder.text, file_of(s->fault).text, write_cases, &(case_file){all, s->fault}, error);
+    return assay_replace_file(all->folder.text, file_of(s->fault).text, write_cases, &(case_file){all, s->fault},
+                              error);
 }
 
 assay_status assay_add_symptom(assay_faults *all, const assay_symptom *found, assay_error *error) {

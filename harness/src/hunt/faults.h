@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     assay_suspect smallest;
     uint64_t needs;     /* traits without which it passes */
+    uint64_t untried;   /* traits that it has, and that there was no time to go without */
     bool is_shrunk;     /* to the end, in the time that it had */
     char families[512]; /* globs, each ended by a newline */
     int64_t sightings;
@@ -32,6 +33,7 @@ typedef struct {
 /* A name's first part, as a glob: what stays of it when the shape changes, and its tile with it. */
 void assay_family_of(const char *variant, char *glob, size_t size);
 
+/* Whether a problem has all that the symptom needs, or might need. */
 bool assay_may_strike(const assay_symptom *symptom, const assay_draft *draft);
 
 /* Counts a failure under a symptom that explains it, if one does. */

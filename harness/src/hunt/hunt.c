@@ -105,6 +105,10 @@ static bool differ(const assay_draft *a, const assay_draft *b) {
     return memcmp((const char *)a, (const char *)b, sizeof *a) != 0;
 }
 
+static bool has_used_its_share(const hunt *h, int64_t start) {
+    return assay_seconds_since(start) > fmax(h->seconds / SHRINK_SHARE, 1);
+}
+
 static assay_status shrink(hunt *h, assay_symptom *f, assay_error *error) {
     const int64_t start = assay_nanoseconds();
     trial outcome;
@@ -114,8 +118,7 @@ static assay_status shrink(hunt *h, assay_symptom *f, assay_error *error) {
         for (int edit = 0; assay_shrink_draft(&draft, edit); edit++, draft = f->smallest.draft) {
             if (!differ(&draft, &f->smallest.draft) || !differ(&draft, &last)) continue;
             last = draft;
-            if (assay_seconds_since(start) > fmax(h->seconds / SHRINK_SHARE, 1))
-                return (f->is_shrunk = false, ASSAY_OK);
+            if (has_used_its_share(h, start)) return (f->is_shrunk = false, ASSAY_OK);
             ASSAY_TRY(try_draft(h, &f->smallest, &draft, (attempt){0}, &outcome, error));
             f->is_shrunk &= outcome != FAILS;
         }
@@ -126,10 +129,15 @@ static assay_status shrink(hunt *h, assay_symptom *f, assay_error *error) {
 /* A trait matters if the variant passes without it, and on several seeds: a tiny problem may pass by luck. One that it
  * declines to go without says nothing of the fault. */
 static assay_status find_needs(hunt *h, assay_symptom *f, assay_error *error) {
+    const int64_t start = assay_nanoseconds();
     for (int i = 0; assay_trait_at(i); i++) {
         assay_suspect probe = f->smallest;
         assay_draft draft = probe.draft;
-        if (!assay_trait_at(i)->holds(&draft) || (!f->is_shrunk && kills(&probe.finding.verdict))) continue;
+        if (!assay_trait_at(i)->holds(&draft)) continue;
+        if (has_used_its_share(h, start)) {
+            f->untried |= UINT64_C(1) << i;
+            continue;
+        }
         assay_trait_at(i)->remove(&draft);
         trial outcome = PASSES;
         for (uint64_t luck = 0; luck < NEED_SEEDS && outcome == PASSES; luck++)
