@@ -49,12 +49,13 @@ TEST(faults, one_loss_in_several_directions_is_one_fault_with_a_case_for_each) {
     EXPECT_CONTAINS(assay_shell("cat fault-1.yaml").output, "on engine0, engine1");
 }
 
-TEST(faults, gross_failures_of_one_variant_that_need_the_same_are_one_fault) {
+TEST(faults, gross_failures_that_need_the_same_are_one_fault) {
     start(__func__);
     EXPECT_EQ(add((sighting){"forward", "algo6-tile1", ASSAY_WRONG, "signs", "wrong values", true}), 1);
     EXPECT_EQ(add((sighting){"forward", "algo6-tile2", ASSAY_MEMORY, "pages", "reads past x", true}), 1);
     EXPECT_EQ(add((sighting){"backward_x", "algo6-tile3", ASSAY_WRONG, "signs", "drops terms", true}), 1);
     EXPECT_EQ(add((sighting){"forward", "algo6-tile1", ASSAY_IMPRECISE, "real", "rounds early", true}), 2);
+    EXPECT_EQ(add((sighting){"forward", "algo8", ASSAY_CRASH, "signs", "crashes", true}), 1);
     EXPECT_EQ(add((sighting){"backward_y", "algo7-tile1", ASSAY_WRONG, "signs", "wrong values", true}), 3);
 }
 

@@ -1,11 +1,28 @@
-#include "shell.h"
-#include "testkit.h"
+#include "mock.h"
+
+#define HUNT                                                                                                           \
+    "assay hunt --backend $BUILD/tests/mock.so --op matmul --dtype f32 --max-gflop 0.0002 --out o --option rows=8 "
 
 TEST(hunt, finds_nothing_in_a_right_kernel) {
     assay_enter_scratch(__func__);
     const assay_shell_result result = assay_shell("assay hunt --backend host --seconds 1 --max-gflop 0.0005");
     EXPECT_EQ(result.code, 0);
     EXPECT_CONTAINS(result.output, "0 faults, and 0 that");
+}
+
+TEST(hunt, a_hang_that_outlasts_it_is_reported_and_no_later_variant_is_waited_for) {
+    assay_enter_scratch(__func__);
+    assay_write_file("hold", "");
+    EXPECT_EXIT(1, "1. timeout in matmul forward: hangs in run, on hang",
+                HUNT "--option variants=hang,waits --seconds 1 --timeout 1");
+    EXPECT_EXIT(1, "", "test -e waiting");
+}
+
+TEST(hunt, a_signal_ends_it_with_what_it_has_found) {
+    assay_enter_scratch(__func__);
+    EXPECT_EXIT(143, "1. wrong in matmul forward",
+                HUNT "--option variants=wrong --seconds 60 & "
+                     "for i in $(seq 1000); do test -e o/fault-1.yaml || sleep 0.02; done; kill $!; wait $!");
 }
 
 TEST(hunt, refuses_bad_limits) {

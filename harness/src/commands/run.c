@@ -1,5 +1,6 @@
 #include "../gate.h"
 #include "../journal.h"
+#include "../supervisor/signals.h"
 #include "commands.h"
 #include <assay/arithmetic.h>
 #include <assay/clock.h>
@@ -121,21 +122,6 @@ static assay_status begin(run *r, assay_path *backend, assay_error *error) {
     return status;
 }
 
-static volatile sig_atomic_t stop_signal; // NOLINT(*-avoid-non-const-global-variables): all that a handler may write
-
-static void note_signal(int number) { stop_signal = number; }
-
-/* The first signal ends the run in good order, and the second at once. One that the caller ignores stays ignored. */
-static void heed_signals(assay_pool *pool) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction once = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    for (int i = 0; i < ASSAY_COUNT(numbers); i++) {
-        struct sigaction old;
-        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) sigaction(numbers[i], &once, NULL);
-    }
-    assay_pool_heed(pool, &stop_signal);
-}
-
 /* Under --in-process, a kernel that calls exit(0) must not pass the gate. */
 static void refuse_early_exit(int code, void *is_running) {
     const bool is_early = *(bool *)is_running;
@@ -171,7 +157,7 @@ int assay_run_command(assay_arguments *arguments) {
     assay_status status = assay_rules_load(&arguments->expects, &rules, &error);
     if (status == ASSAY_OK) status = begin(&r, &backend, &error);
     const bool began = status == ASSAY_OK;
-    if (began && !arguments->pool.in_process) heed_signals(r.pool);
+    if (began && !arguments->pool.in_process) assay_heed_signals();
     if (began) status = assay_pool_run(r.pool, (assay_client){next_job, finish_job, &r}, &error);
     if (began && status != ASSAY_OK && arguments->pool.workers == 1)
         ASSAY_APPEND(error.message, "; the case in hand was %s", r.table.cases[r.share[0].next - 1].id);
@@ -184,6 +170,6 @@ int assay_run_command(assay_arguments *arguments) {
     assay_journal_close(&r.journal);
     assay_rules_free(&rules);
     free(r.done);
-    if (stop_signal) fflush(stdout), raise(stop_signal); /* so that a shell's loop stops too */
+    assay_raise_noted_signal();
     return code;
 }

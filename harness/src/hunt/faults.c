@@ -70,7 +70,8 @@ static bool is_related(const assay_symptom *known, const assay_symptom *found) {
     const assay_draft *a = &known->smallest.draft, *b = &found->smallest.draft;
     const bool is_loss = verdict_of(known)->outcome == ASSAY_IMPRECISE, same_needs = known->needs == found->needs;
     if (strcmp(a->op, b->op) != 0 || is_loss != (verdict_of(found)->outcome == ASSAY_IMPRECISE)) return false;
-    if (!lists(known, found->smallest.finding.variant.name)) return is_loss && same_needs && fail_alike(known, found);
+    if (!lists(known, found->smallest.finding.variant.name))
+        return same_needs && (is_loss ? fail_alike(known, found) : known->needs != 0 && go_the_same_way(a, b));
     return (same_needs && known->needs != 0) || (fail_alike(known, found) && (same_needs || go_the_same_way(a, b)));
 }
 

@@ -1,4 +1,5 @@
 /* `assay hunt`: search, and for each failure that no known fault explains, shrink, confirm and write it down. */
+#include "../supervisor/signals.h"
 #include "faults.h"
 #include <assay/arithmetic.h>
 #include <assay/clock.h>
@@ -30,11 +31,12 @@ static bool kills(const assay_verdict *v) {
            (v->outcome == ASSAY_MEMORY && strcmp(v->check, "pages") == 0);
 }
 
+static bool is_over(const hunt *h) { return assay_seconds_since(h->started) >= h->seconds; }
+
 static bool next_job(void *context, int worker, assay_job *job, int64_t *ticket) {
     hunt *h = context;
     assay_drafted drafted;
-    if (h->suspects > 0 || assay_seconds_since(h->started) > h->seconds ||
-        !assay_draw_draft(&h->random, h->limits, &h->drawn[worker], &drafted))
+    if (h->suspects > 0 || is_over(h) || !assay_draw_draft(&h->random, h->limits, &h->drawn[worker], &drafted))
         return false;
     *ticket = worker;
     *job = (assay_job){.problem = drafted.problem, .settings = h->arguments->settings, .blames_at_once = true};
@@ -106,7 +108,7 @@ static bool differ(const assay_draft *a, const assay_draft *b) {
 }
 
 static bool has_used_its_share(const hunt *h, int64_t start) {
-    return assay_seconds_since(start) > fmax(h->seconds / SHRINK_SHARE, 1);
+    return is_over(h) || assay_seconds_since(start) > fmax(h->seconds / SHRINK_SHARE, 1);
 }
 
 static assay_status shrink(hunt *h, assay_symptom *f, assay_error *error) {
@@ -161,20 +163,21 @@ static assay_status pursue(hunt *h, const assay_suspect *s, assay_error *error) 
 
 static assay_status search(hunt *h, assay_error *error) {
     h->started = assay_nanoseconds();
-    while (assay_seconds_since(h->started) < h->seconds) {
+    while (!is_over(h)) {
         const int64_t start = assay_nanoseconds(), problems = h->problems;
         h->suspects = 0;
         ASSAY_TRY(assay_pool_run(h->pool, (assay_client){next_job, finish_job, h}, error));
         h->searching += assay_seconds_since(start);
         if (h->problems == problems && problems == 0)
             return ASSAY_FAIL(error, ASSAY_INVALID, "no problem fits within these limits");
-        for (const assay_suspect *s = h->suspect;
-             s < h->suspect + h->suspects && assay_seconds_since(h->started) < h->seconds; s++)
+        /* A hunt that has seen a failure does not end empty-handed for lack of time. */
+        for (const assay_suspect *s = h->suspect; s < h->suspect + h->suspects && !(is_over(h) && h->found.faults); s++)
             if (!assay_count_if_explained(&h->found, s)) ASSAY_TRY(pursue(h, s, error));
     }
-    return h->executions ? ASSAY_OK
-                         : ASSAY_FAIL(error, ASSAY_FAILED, "the backend took none of the %s problems",
-                                      assay_commas(h->problems).text);
+    return h->executions || h->found.faults
+               ? ASSAY_OK
+               : ASSAY_FAIL(error, ASSAY_FAILED, "the backend took none of the %s problems",
+                            assay_commas(h->problems).text);
 }
 
 static void print_summary(const hunt *h) {
@@ -220,6 +223,7 @@ int assay_hunt_command(assay_arguments *a) {
     assay_error error;
     assay_status status = set_up(h, &error);
     if (status == ASSAY_OK) status = assay_open_backend(a, &backend, &h->pool, &error);
+    if (status == ASSAY_OK && !a->pool.in_process) assay_heed_signals();
     if (status == ASSAY_OK) status = search(h, &error);
     if (h->problems) print_summary(h);
     assay_pool_close(h->pool);
@@ -227,5 +231,6 @@ int assay_hunt_command(assay_arguments *a) {
                      : h->found.faults  ? ASSAY_EXIT_FAILS
                                         : ASSAY_EXIT_CONFORMS;
     free(h);
+    assay_raise_noted_signal();
     return code;
 }

@@ -1,6 +1,7 @@
 #include "pool.h"
 #include "canary.h"
 #include "reserve.h"
+#include "signals.h"
 #include <assay/clock.h>
 #include <assay/results.h>
 #include <assay/text.h>
@@ -42,7 +43,7 @@ struct assay_pool {
     assay_status status; /* of a message handled in process */
     assay_error *error;
     assay_canary canary;
-    const volatile sig_atomic_t *signal;
+
     int64_t woke;    /* from being suspended, which is no kernel's time */
     bool has_warned; /* of unlike devices */
     worker worker[];
@@ -188,7 +189,7 @@ static assay_status bury(assay_pool *pool, worker *w, const char *said, bool tim
     w->job.taken = board->taken - (said != NULL);
     if (is_second) {
         ASSAY_TRY(keep(w, &w->death, pool->error));
-        return go_on(pool, w, strcmp(board->progress.call, "variant") != 0);
+        return go_on(pool, w, strcmp(board->progress.call, "variant") != 0 && !(timed_out && w->job.blames_at_once));
     }
     w->job.alone = w->job.settings.one_buffer_at_a_time = true;
     return submit(pool, w);
@@ -265,9 +266,8 @@ static assay_status attend(assay_pool *pool) {
     const int64_t before = assay_nanoseconds();
     poll(waits, (nfds_t)count, awaits_spare ? SPARE_POLL_MS : POLL_MS);
     if (assay_seconds_since(before) > SUSPENDED_SECONDS) pool->woke = assay_nanoseconds();
-    if (pool->signal && *pool->signal)
-        return ASSAY_FAIL(pool->error, ASSAY_FAILED, "stopped by signal %d (%s)", *pool->signal,
-                          strsignal(*pool->signal));
+    const int signal = assay_noted_signal();
+    if (signal) return ASSAY_FAIL(pool->error, ASSAY_FAILED, "stopped by signal %d (%s)", signal, strsignal(signal));
     for (int i = 0; i < count; i++) {
         worker *w = &pool->worker[i];
         if (waits[i].fd < 0 && w->busy) ASSAY_TRY(submit(pool, w));
@@ -379,6 +379,5 @@ void assay_pool_close(assay_pool *pool) {
     free(pool);
 }
 
-void assay_pool_heed(assay_pool *pool, const volatile sig_atomic_t *signal) { pool->signal = signal; }
 const char *assay_pool_backend(const assay_pool *pool) { return pool->greeting.ready.name; }
 const assay_environment *assay_pool_environment(const assay_pool *pool) { return &pool->greeting.ready.environment; }

@@ -3,7 +3,6 @@
 #define ASSAY_POOL_H
 
 #include "process.h"
-#include <signal.h>
 
 typedef struct {
     /* Fills in a worker's next job and a ticket for it; false if there is none. */
@@ -25,10 +24,8 @@ void assay_pool_close(assay_pool *pool);
 const char *assay_pool_backend(const assay_pool *pool);
 const assay_environment *assay_pool_environment(const assay_pool *pool);
 
-/* Once `*signal` is not 0, the pool stops with ASSAY_FAILED, and drops the jobs in hand. */
-void assay_pool_heed(assay_pool *pool, const volatile sig_atomic_t *signal);
-
-/* Runs until the client has no more jobs. ASSAY_FAILED means that no kernel is to blame, and there is no verdict. */
+/* Runs until the client has no more jobs. ASSAY_FAILED means that no kernel is to blame, and there is no verdict.
+ * A noted signal ends it so too, and the jobs in hand are dropped. */
 assay_status assay_pool_run(assay_pool *pool, assay_client client, assay_error *error);
 
 /* One job. `findings` lasts until the pool is next used. With `fresh`, a new process runs it. */

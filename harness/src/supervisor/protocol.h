@@ -21,7 +21,7 @@ typedef struct {
     assay_variant_choice variants;
     int peer;
     double timeout;      /* in place of the pool's, unless 0 */
-    bool blames_at_once; /* a death is not tried again */
+    bool blames_at_once; /* a death is not tried again, and a hang ends the job */
     /* After a death: */
     int candidate; /* to start from */
     int64_t taken; /* variants before it that took the case */

@@ -1,5 +1,6 @@
 /* A backend for the harness's tests: 2-D f32 matmul, forward. `--option variants=A,B` lists its variants, and a
- * variant's name says how it misbehaves on a result of 13 rows. Files in the working directory stand for its device. */
+ * variant's name says how it misbehaves on a result of 13 rows, or of `--option rows=N`. Files in the working directory
+ * stand for its device. */
 #include <assay/backend.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 
 typedef struct {
     char variants[256], chosen[96];
+    long rows;
     bool opened_after_fault, is_spoilt;
 } context;
 
@@ -24,9 +26,10 @@ static assay_status open_mock(const assay_setup *setup, void **opened, assay_env
     if (exists("absent")) return ASSAY_FAIL(error, ASSAY_FAILED, "there is no device");
     if (exists("exclusive") && flock(open("exclusive", O_RDONLY), LOCK_EX | LOCK_NB) != 0)
         return ASSAY_FAIL(error, ASSAY_FAILED, "the device is taken");
-    context own = {.variants = "right", .opened_after_fault = exists("faulted")};
+    context own = {.variants = "right", .rows = 13, .opened_after_fault = exists("faulted")};
     for (const assay_option *o = setup->options; o < setup->options + setup->option_count; o++)
         if (strcmp(o->key, "variants") == 0) snprintf(own.variants, sizeof own.variants, "%s", o->value);
+        else if (strcmp(o->key, "rows") == 0) own.rows = strtol(o->value, NULL, 10);
         else return ASSAY_FAIL(error, ASSAY_INVALID, "mock has no option %s", o->key);
     assay_describe(environment, "device", "Mock %s", setup->worker == 1 && exists("mixed") ? "A100" : "H100");
     assay_describe(environment, "mocklib", "%s", exists("upgraded") ? "9.20.0" : "9.19.1");
@@ -52,7 +55,7 @@ static assay_status prepare(void *opened, const assay_problem *p, const assay_va
                             int64_t *workspace, assay_error *error) {
     context *c = *plan = opened;
     *workspace = 0;
-    snprintf(c->chosen, sizeof c->chosen, "%s", p->tensor[ASSAY_OUT].length[0] == 13 ? variant->name : "");
+    snprintf(c->chosen, sizeof c->chosen, "%s", p->tensor[ASSAY_OUT].length[0] == c->rows ? variant->name : "");
     if (strcmp(c->chosen, "greedy") == 0) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "the device is full");
     return strcmp(variant->name, "declines") == 0 ? ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "not today") : ASSAY_OK;
 }

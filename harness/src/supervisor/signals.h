@@ -1,0 +1,15 @@
+/* Ending in good order on SIGINT, SIGTERM and SIGHUP. */
+#ifndef ASSAY_SIGNALS_H
+#define ASSAY_SIGNALS_H
+
+/* From now on the first signal is only noted, and the second ends the process. One that the caller ignores stays
+ * ignored. */
+void assay_heed_signals(void);
+
+/* The one that was noted, or 0. */
+int assay_noted_signal(void);
+
+/* Dies of it, if there was one, so that a shell's loop stops too. */
+void assay_raise_noted_signal(void);
+
+#endif
