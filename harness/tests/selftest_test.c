@@ -12,6 +12,8 @@ TEST(selftest, catches_every_fault_with_its_status_and_accuses_no_right_kernel) 
                 SEEDED_COUNT - FIRST_FAULT);
     EXPECT_CONTAINS(run.output, summary);
     EXPECT_CONTAINS(run.output, "re-implementations");
+    /* Any suite sees a crash, also in a kernel that comes after one that hangs. */
+    EXPECT_CONTAINS(run.output, "crash signs         caught     caught     caught       caught     caught");
 }
 
 TEST(selftest, a_read_of_an_unmapped_page_names_the_buffer_and_the_end) {

@@ -39,7 +39,8 @@ static bool next_job(void *context, int worker, assay_job *job, int64_t *ticket)
     if (h->suspects > 0 || is_over(h) || !assay_draw_draft(&h->random, h->limits, &h->drawn[worker], &drafted))
         return false;
     *ticket = worker;
-    *job = (assay_job){.problem = drafted.problem, .settings = h->arguments->settings, .blames_at_once = true};
+    *job = (assay_job){
+        .problem = drafted.problem, .settings = h->arguments->settings, .blames_at_once = true, .ends_at_a_hang = true};
     /* A death costs a new process, so one that is understood is not sought again. */
     for (const assay_symptom *f = h->found.symptom; f < h->found.symptom + h->found.symptoms; f++)
         if (kills(&f->smallest.finding.verdict) && assay_may_strike(f, &h->drawn[worker]) &&
@@ -82,7 +83,8 @@ static assay_status try_draft(hunt *h, assay_suspect *s, const assay_draft *draf
     assay_job job = {.problem = drafted.problem,
                      .settings = h->arguments->settings,
                      .variants.kind = ASSAY_GLOB,
-                     .blames_at_once = !confirms};
+                     .blames_at_once = !confirms,
+                     .ends_at_a_hang = true};
     job.settings.one_buffer_at_a_time = confirms;
     job.settings.seed += how.reseeds;
     for (int widely = 0; widely < 2 - confirms && *outcome == NOT_RUN; widely++) {

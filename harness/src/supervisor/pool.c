@@ -189,7 +189,7 @@ static assay_status bury(assay_pool *pool, worker *w, const char *said, bool tim
     w->job.taken = board->taken - (said != NULL);
     if (is_second) {
         ASSAY_TRY(keep(w, &w->death, pool->error));
-        return go_on(pool, w, strcmp(board->progress.call, "variant") != 0 && !(timed_out && w->job.blames_at_once));
+        return go_on(pool, w, strcmp(board->progress.call, "variant") != 0 && !(timed_out && w->job.ends_at_a_hang));
     }
     w->job.alone = w->job.settings.one_buffer_at_a_time = true;
     return submit(pool, w);

@@ -21,7 +21,8 @@ typedef struct {
     assay_variant_choice variants;
     int peer;
     double timeout;      /* in place of the pool's, unless 0 */
-    bool blames_at_once; /* a death is not tried again, and a hang ends the job */
+    bool blames_at_once; /* a death is not tried again */
+    bool ends_at_a_hang; /* later variants are left out, as each might take a timeout too */
     /* After a death: */
     int candidate; /* to start from */
     int64_t taken; /* variants before it that took the case */
