@@ -34,19 +34,19 @@ typedef struct {
 void assay_family_of(const char *variant, char *glob, size_t size);
 
 /* Whether a problem has all that the symptom needs, or might need. */
-bool assay_may_strike(const assay_symptom *symptom, const assay_draft *draft);
+bool assay_may_strike(const assay_symptom *s, const assay_draft *d);
 
 /* Counts a failure under a symptom that explains it, if one does. */
-bool assay_count_if_explained(assay_faults *faults, const assay_suspect *suspect);
+bool assay_count_if_explained(assay_faults *all, const assay_suspect *seen);
 
 /* The ladder names a loss of precision, so on another variant it needs no shrinking to be known again. Or NULL. */
-assay_symptom *assay_same_loss(assay_faults *faults, const assay_suspect *suspect);
+assay_symptom *assay_same_loss(assay_faults *all, const assay_suspect *seen);
 
-assay_status assay_add_variant(assay_faults *faults, assay_symptom *symptom, const char *variant, assay_error *error);
+assay_status assay_add_variant(assay_faults *all, assay_symptom *s, const char *variant, assay_error *error);
 
 /* Adds what was shrunk and confirmed: to the same symptom, to a fault with a related one, or as a new fault. */
-assay_status assay_add_symptom(assay_faults *faults, const assay_symptom *found, assay_error *error);
+assay_status assay_add_symptom(assay_faults *all, const assay_symptom *found, assay_error *error);
 
-void assay_print_faults(const assay_faults *faults, const assay_arguments *arguments);
+void assay_print_faults(const assay_faults *all, const assay_arguments *arguments);
 
 #endif
