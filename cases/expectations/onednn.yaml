@@ -26,6 +26,32 @@ known:
     when: *onednn
     reason: "scratchpad-overrun: an output with gaps and a post-op"
 
+  - case: "onednn/deconvolution-crash/*"
+    variant: "brg_deconv:*"
+    status: crash
+    when: *onednn
+    reason: "deconvolution-crash: every input falls in the padding"
+  - case: "onednn/deconvolution-race/*"
+    variant: "brg_deconv:*"
+    status: [wrong, unstable]
+    when: *onednn
+    reason: "deconvolution-race: with two threads, a result is wrong in some runs"
+  - case: "onednn/batch-stride-data/*"
+    variant: "*x64:gemm:jit@*strides"
+    status: memory
+    when: *onednn
+    reason: "batch-stride-data: the input gradient is written into the gap between images"
+  - case: "onednn/scratchpad-padding/*"
+    variant: "brg_conv_fwd:*"
+    status: memory
+    when: *onednn
+    reason: "scratchpad-padding: runs past its scratchpad under a filter that is nearly all padding"
+  - case: "onednn/scratchpad-read/*"
+    variant: "jit_bf16:*"
+    status: wrong
+    when: *onednn
+    reason: "scratchpad-read: what the scratchpad held reaches the weight gradient"
+
   # int8 kernels that do not use VNNI, as oneDNN documents them.
   - case: &int8 ["*/i8/*", "*/u8-i8/*"]
     variant: "*:avx512_core@*"

@@ -1,5 +1,13 @@
-# Shrunk from hunts on oneDNN 3.13's deconvolution: see docs/onednn.md.
+# Shrunk from hunts on oneDNN 3.13: see docs/onednn.md.
 defaults: {direction: backward_data}
 cases:
   - {name: output-padding, dtype: i8, out_dtype: i32, in_channels: 1, out_channels: 1, input: [7], filter: 4, stride: 2}
   - {name: gapped-post-op, groups: 2, in_channels: 2, out_channels: 2, input: [3, 2], filter: 1, alpha: 0.5, strides: {x: [60, 30, 10, 1]}}
+  - {name: deconvolution-crash, dtype: i8, in_channels: 1, out_channels: 1, input: [1], filter: 1, stride: 2, padding: [[1, 0]]}
+  - {name: deconvolution-race, dtype: i8, out_dtype: i32, groups: 3, in_channels: 3, out_channels: 3, input: [1], filter: 2, stride: 2,
+     padding: [[0, 1]]}
+  - {name: batch-stride-data, batch: 2, in_channels: 1, out_channels: 1, input: [1], filter: 1, strides: {x: [2, 1, 1, 1]}}
+  - {name: scratchpad-padding, direction: forward, dtype: i8, groups: 3, in_channels: 3, out_channels: 6, input: [1, 1, 1],
+     filter: [6, 7, 5], padding: [[2, 3], [3, 3], [1, 3]]}
+  - {name: scratchpad-read, direction: backward_weight, dtype: bf16, in_channels: 16, out_channels: 1, input: [1], filter: 2,
+     stride: 2, padding: [[0, 1]]}

@@ -47,7 +47,7 @@ TEST(diagnosis, names_what_went_wrong_after_the_sum) {
 
 TEST(diagnosis, an_unwritten_zero_is_seen_in_floats_and_integers) {
     expect_said(UNWRITTEN_ZERO, MATMUL_OF("f32"), ASSAY_WRONG, "want 0; it was never written");
-    expect_said(UNWRITTEN_ZERO, MATMUL_OF("i8"), ASSAY_WRONG, "want 0; it was never written");
+    expect_said(UNWRITTEN_ZERO, MATMUL_OF("i8"), ASSAY_WRONG, "got 90, want 0; it was never written");
 }
 
 TEST(diagnosis, a_read_of_the_old_output_or_the_workspace_shows_as_nan) {

@@ -73,6 +73,11 @@ static dnnl_memory_t weights_for(const_dnnl_primitive_desc_t pd, const_dnnl_memo
     return weights;
 }
 
+/* Moves on to the first implementation whose name starts so. */
+static void choose(dnnl_primitive_desc_t pd, const char *start) {
+    while (strncmp(name_of(pd), start, strlen(start)) != 0) OK(dnnl_primitive_desc_next_impl(pd));
+}
+
 static void batch_stride(void) {
     float x[] = {1, 1000, 2}, dy[] = {1, 1}, dw = 0;
     dnnl_memory_desc_t xs = strided(3, DIMS(2, 1, 1), dnnl_f32, DIMS(2, 1, 1)),
@@ -85,9 +90,17 @@ static void batch_stride(void) {
     printf("%s gives %g, want 3\n", name_of(pd), dw);
 }
 
-/* Moves on to the first implementation whose name starts so. */
-static void choose(dnnl_primitive_desc_t pd, const char *start) {
-    while (strncmp(name_of(pd), start, strlen(start)) != 0) OK(dnnl_primitive_desc_next_impl(pd));
+static void batch_stride_data(void) {
+    float dx[] = {-1, -1, -1}, dy[] = {1, 2}, w = 1;
+    dnnl_memory_desc_t xs = strided(3, DIMS(2, 1, 1), dnnl_f32, DIMS(2, 1, 1)),
+                       ws = strided(3, DIMS(1, 1, 1), dnnl_f32, NULL), ys = strided(3, DIMS(2, 1, 1), dnnl_f32, NULL);
+    dnnl_primitive_desc_t pd;
+    OK(dnnl_convolution_backward_data_primitive_desc_create(&pd, engine, dnnl_convolution_direct, xs, ws, ys, DIMS(1),
+                                                            DIMS(0), DIMS(0), DIMS(0), NULL, NULL));
+    choose(pd, "x64:gemm");
+    execute(pd, ARGUMENTS({DNNL_ARG_DIFF_SRC, over(xs, dx)}, {DNNL_ARG_DIFF_DST, over(ys, dy)},
+                          {DNNL_ARG_WEIGHTS, over(ws, &w)}));
+    printf("%s gives %g %g %g, want 1 -1 2\n", name_of(pd), dx[0], dx[1], dx[2]);
 }
 
 /* Stride 2, with one output past the last tap: PyTorch's output_padding. With one channel, every format is packed. */
@@ -131,33 +144,116 @@ static void report_address(int signal, siginfo_t *info, void *context) {
     _exit(0);
 }
 
+static dnnl_primitive_attr_t with_own_scratchpad(void) {
+    dnnl_primitive_attr_t attributes;
+    OK(dnnl_primitive_attr_create(&attributes));
+    OK(dnnl_primitive_attr_set_scratchpad_mode(attributes, dnnl_scratchpad_mode_user));
+    return attributes;
+}
+
+/* It holds NaNs, and an unmapped page follows it. */
+static dnnl_memory_t fenced_scratchpad(const_dnnl_primitive_desc_t pd) {
+    const_dnnl_memory_desc_t scratchpad = dnnl_primitive_desc_query_md(pd, dnnl_query_scratchpad_md, 0);
+    const size_t half = 1 << 26, bytes = dnnl_memory_desc_get_size(scratchpad);
+    char *pages = mmap(NULL, 2 * half, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || bytes > half || mprotect(pages, half, PROT_READ | PROT_WRITE)) OK(dnnl_out_of_memory);
+    char *start = pages + (half - bytes) / 64 * 64;
+    scratchpad_end = start + bytes;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = report_address, .sa_flags = SA_SIGINFO}, NULL);
+    return over(scratchpad, memset(start, 0xff, bytes));
+}
+
+/* In the format that the primitive chose, with every byte the same. */
+static dnnl_exec_arg_t filled(const_dnnl_primitive_desc_t pd, int argument, int byte) {
+    const_dnnl_memory_desc_t desc = dnnl_primitive_desc_query_md(pd, dnnl_query_exec_arg_md, argument);
+    const size_t bytes = dnnl_memory_desc_get_size(desc);
+    void *data = aligned_alloc(64, (bytes + 63) / 64 * 64);
+    if (!data) OK(dnnl_out_of_memory);
+    return (dnnl_exec_arg_t){argument, over(desc, memset(data, byte, bytes))};
+}
+
 static void scratchpad_overrun(void) {
     static uint16_t x[18], w[9], y[243];
     dnnl_memory_desc_t xs = strided(4, DIMS(1, 1, 9, 2), dnnl_bf16, NULL),
                        ws = strided(4, DIMS(9, 1, 1, 1), dnnl_bf16, NULL),
                        ys = strided(4, DIMS(1, 9, 9, 2), dnnl_bf16, DIMS(243, 27, 3, 1));
     dnnl_post_ops_t sum;
-    dnnl_primitive_attr_t attributes;
+    dnnl_primitive_attr_t attributes = with_own_scratchpad();
     OK(dnnl_post_ops_create(&sum));
     OK(dnnl_post_ops_append_sum(sum, 2, 0, dnnl_data_type_undef));
-    OK(dnnl_primitive_attr_create(&attributes));
     OK(dnnl_primitive_attr_set_post_ops(attributes, sum));
-    OK(dnnl_primitive_attr_set_scratchpad_mode(attributes, dnnl_scratchpad_mode_user));
     dnnl_primitive_desc_t pd;
     OK(dnnl_deconvolution_forward_primitive_desc_create(&pd, engine, dnnl_forward_inference, dnnl_deconvolution_direct,
                                                         xs, ws, NULL, ys, DIMS(1, 1), DIMS(0), DIMS(0), DIMS(0),
                                                         attributes));
-    const_dnnl_memory_desc_t scratchpad = dnnl_primitive_desc_query_md(pd, dnnl_query_scratchpad_md, 0);
-    const size_t half = 1 << 20, bytes = dnnl_memory_desc_get_size(scratchpad);
-    char *pages = mmap(NULL, 2 * half, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED || bytes > half || mprotect(pages, half, PROT_READ | PROT_WRITE)) OK(dnnl_out_of_memory);
-    char *start = pages + (half - bytes) / 64 * 64;
-    scratchpad_end = start + bytes;
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = report_address, .sa_flags = SA_SIGINFO}, NULL);
     printf("%s ", name_of(pd));
     execute(pd, ARGUMENTS({DNNL_ARG_SRC, over(xs, x)}, {DNNL_ARG_WEIGHTS, over(ws, w)}, {DNNL_ARG_DST, over(ys, y)},
-                          {DNNL_ARG_SCRATCHPAD, over(scratchpad, start)}));
+                          {DNNL_ARG_SCRATCHPAD, fenced_scratchpad(pd)}));
     puts("stays inside its scratchpad");
+}
+
+static void scratchpad_padding(void) {
+    dnnl_primitive_desc_t pd;
+    OK(dnnl_convolution_forward_primitive_desc_create(
+        &pd, engine, dnnl_forward_inference, dnnl_convolution_direct, any(5, DIMS(1, 3, 1, 1, 1), dnnl_s8),
+        any(6, DIMS(3, 2, 1, 6, 7, 5), dnnl_s8), NULL, any(5, DIMS(1, 6, 1, 1, 1), dnnl_s8), DIMS(1, 1, 1), DIMS(0),
+        DIMS(2, 3, 1), DIMS(3, 3, 3), with_own_scratchpad()));
+    printf("%s ", name_of(pd));
+    execute(pd, ARGUMENTS(filled(pd, DNNL_ARG_SRC, 0), filled(pd, DNNL_ARG_WEIGHTS, 0), filled(pd, DNNL_ARG_DST, 0),
+                          {DNNL_ARG_SCRATCHPAD, fenced_scratchpad(pd)}));
+    puts("stays inside its scratchpad");
+}
+
+/* The inputs are all 0, so the gradient is. */
+static void scratchpad_read(void) {
+    dnnl_primitive_desc_t pd, reorder;
+    OK(dnnl_convolution_backward_weights_primitive_desc_create(
+        &pd, engine, dnnl_convolution_direct, any(3, DIMS(1, 16, 1), dnnl_bf16), any(3, DIMS(1, 16, 2), dnnl_f32), NULL,
+        any(3, DIMS(1, 1, 1), dnnl_bf16), DIMS(2), DIMS(0), DIMS(0), DIMS(1), NULL, with_own_scratchpad()));
+    const dnnl_exec_arg_t gradient = filled(pd, DNNL_ARG_DIFF_WEIGHTS, 0);
+    execute(pd, ARGUMENTS(filled(pd, DNNL_ARG_SRC, 0), filled(pd, DNNL_ARG_DIFF_DST, 0), gradient,
+                          {DNNL_ARG_SCRATCHPAD, fenced_scratchpad(pd)}));
+    float dw[32];
+    dnnl_memory_desc_t packed = strided(3, DIMS(1, 16, 2), dnnl_f32, NULL);
+    OK(dnnl_reorder_primitive_desc_create(&reorder, dnnl_primitive_desc_query_md(pd, dnnl_query_diff_weights_md, 0),
+                                          engine, packed, engine, NULL));
+    execute(reorder, ARGUMENTS({DNNL_ARG_FROM, gradient.memory}, {DNNL_ARG_TO, over(packed, dw)}));
+    printf("%s gives %g %g, want 0 0\n", name_of(pd), dw[0], dw[1]);
+}
+
+/* The one input falls in the padding. */
+static void deconvolution_crash(void) {
+    dnnl_primitive_desc_t pd;
+    OK(dnnl_deconvolution_forward_primitive_desc_create(&pd, engine, dnnl_forward_inference, dnnl_deconvolution_direct,
+                                                        any(3, DIMS(1, 1, 1), dnnl_s8), any(3, DIMS(1, 1, 1), dnnl_s8),
+                                                        NULL, any(3, DIMS(1, 1, 1), dnnl_s8), DIMS(2), DIMS(0), DIMS(1),
+                                                        DIMS(0), NULL));
+    printf("%s ", name_of(pd));
+    execute(pd, ARGUMENTS(filled(pd, DNNL_ARG_SRC, 0), filled(pd, DNNL_ARG_WEIGHTS, 0), filled(pd, DNNL_ARG_DST, 0)));
+    puts("runs");
+}
+
+/* Three groups of one channel. Every input and weight is 1, and so is every result. */
+static void deconvolution_race(void) {
+    enum { RUNS = 1000 };
+    dnnl_primitive_desc_t pd;
+    OK(dnnl_deconvolution_forward_primitive_desc_create(
+        &pd, engine, dnnl_forward_inference, dnnl_deconvolution_direct, any(3, DIMS(1, 3, 1), dnnl_s8),
+        any(4, DIMS(3, 1, 1, 2), dnnl_s8), NULL, any(3, DIMS(1, 3, 1), dnnl_s32), DIMS(2), DIMS(0), DIMS(0), DIMS(1),
+        NULL));
+    choose(pd, "brg_deconv");
+    int8_t w[] = {1, 1, 1, 1, 1, 1};
+    int32_t y[3];
+    const dnnl_exec_arg_t *arguments =
+        ARGUMENTS(filled(pd, DNNL_ARG_SRC, 1),
+                  {DNNL_ARG_WEIGHTS, weights_for(pd, strided(4, DIMS(3, 1, 1, 2), dnnl_s8, NULL), w)},
+                  {DNNL_ARG_DST, over(dnnl_primitive_desc_query_md(pd, dnnl_query_dst_md, 0), y)});
+    int wrong = 0;
+    for (int run = 0; run < RUNS; run++) {
+        execute(pd, arguments);
+        wrong += y[0] != 1 || y[1] != 1 || y[2] != 1;
+    }
+    printf("%s is wrong in %d of %d runs\n", name_of(pd), wrong, RUNS);
 }
 
 /* Two channels, one tap, one output. */
@@ -206,10 +302,15 @@ int main(void) {
         void (*show)(void);
     } findings[] = {
         {"batch-stride", batch_stride},
+        {"batch-stride-data", batch_stride_data},
         {"deconvolution-offset", deconvolution_offset},
         {"deconvolution-taps", deconvolution_taps},
+        {"deconvolution-crash", deconvolution_crash},
+        {"deconvolution-race", deconvolution_race},
         {"single-column", single_column},
         {"scratchpad-overrun", scratchpad_overrun},
+        {"scratchpad-padding", scratchpad_padding},
+        {"scratchpad-read", scratchpad_read},
         {"repeated-listing", repeated_listing},
         {"halved-weights", halved_weights},
         {"saturated-pairs", saturated_pairs},

@@ -122,15 +122,15 @@ static assay_status find_answer(assay_data *data, const assay_data *base, assay_
     return compute(problem, values, data->want.data, error);
 }
 
-/* An integer result starts as the complement of its answer. */
-static assay_status complement_answer(assay_data *data, assay_error *error) {
+/* An integer result starts far from its answer, where neither rounding nor a change of sign would put it. */
+static assay_status start_off_the_answer(assay_data *data, assay_error *error) {
     const assay_tensor *result = assay_data_result(data);
     assay_array *start = &data->values[data->geometry.roles.result];
     ASSAY_TRY(assay_array_reserve(start, bytes_of(result), error));
     if (data->all_zero) memset(start->data, 0, (size_t)bytes_of(result));
     else assay_encode(result->dtype, data->want.data, start->data, data->count);
     unsigned char *bytes = start->data;
-    for (int64_t i = 0, count = bytes_of(result); i < count; i++) bytes[i] ^= 0xff;
+    for (int64_t i = 0, count = bytes_of(result); i < count; i++) bytes[i] ^= 0x5a;
     return ASSAY_OK;
 }
 
@@ -155,7 +155,7 @@ static assay_status make_whole(assay_data *data, const assay_data *base, assay_e
     ASSAY_TRY(find_answer(data, base, error));
     if (recipe->planted) assay_plant(data);
     return problem->beta == 0 && assay_format_of(assay_data_result(data)->dtype)->integer
-               ? complement_answer(data, error)
+               ? start_off_the_answer(data, error)
                : ASSAY_OK;
 }
 
