@@ -168,7 +168,7 @@ static dnnl_exec_arg_t filled(const_dnnl_primitive_desc_t pd, int argument, int 
     const_dnnl_memory_desc_t desc = dnnl_primitive_desc_query_md(pd, dnnl_query_exec_arg_md, argument);
     const size_t bytes = dnnl_memory_desc_get_size(desc);
     void *data = aligned_alloc(64, (bytes + 63) / 64 * 64);
-    if (!data) OK(dnnl_out_of_memory);
+    if (!data) abort();
     return (dnnl_exec_arg_t){argument, over(desc, memset(data, byte, bytes))};
 }
 
