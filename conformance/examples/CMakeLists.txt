@@ -9,7 +9,6 @@ if(dnnl_FOUND)
   message(STATUS "Building the onednn backend against oneDNN ${dnnl_VERSION}")
   assay_add_backend(onednn onednn/call.c onednn/plan.c onednn/plugin.c)
   target_link_libraries(onednn PRIVATE DNNL::dnnl)
-  
   add_executable(onednn_confirm onednn/confirm.c)
   target_link_libraries(onednn_confirm PRIVATE DNNL::dnnl)
   set_property(TARGET onednn onednn_confirm APPEND PROPERTY INSTALL_RPATH $<TARGET_FILE_DIR:DNNL::dnnl>)

@@ -43,7 +43,6 @@ struct assay_pool {
     assay_status status; /* of a message handled in process */
     assay_error *error;
     assay_canary canary;
-
     int64_t woke;    /* from being suspended, which is no kernel's time */
     bool has_warned; /* of unlike devices */
     worker worker[];
