@@ -120,14 +120,19 @@ static int64_t place_of(const tensor *t, int64_t n, const int *order) {
     return place;
 }
 
+/* The places that are drawn, copied and compared: every one in the span, or only the elements of a vast tensor. */
+static bool is_vast(const tensor *t) { return t->span - elements_of(t) > 1 << 26; }
+static int64_t places_of(const tensor *t) { return is_vast(t) ? elements_of(t) : t->span; }
+static int64_t nth_place(const tensor *t, int64_t n) { return is_vast(t) ? place_of(t, n, axes_in_order) : n; }
+
 /* Allocates exactly the tensor's bytes, so that compute-sanitizer sees a stray access, and draws its values. */
 static void allocate(tensor *t, const char *number, double divisor) {
     t->span = elements_of(t) == 0 ? 0 : place_of(t, elements_of(t) - 1, axes_in_order) + 1;
     t->value = (double *)malloc(t->span * sizeof(double));
     const int64_t most = option("most", 3);
-    for (int64_t i = 0; i < t->span; i++) {
+    for (int64_t n = 0; n < places_of(t); n++) {
         const int64_t magnitude = 1 + rand() % most;
-        t->value[i] = rounded(t->type, (double)(rand() % 2 ? magnitude : -magnitude) / divisor);
+        t->value[nth_place(t, n)] = rounded(t->type, (double)(rand() % 2 ? magnitude : -magnitude) / divisor);
     }
     t->offset = option_of("offset", number, 0);
     const int64_t bytes = (t->offset + t->span) * size_of(t->type);
@@ -165,22 +170,34 @@ static void read_values(tensor *t, const char *name, const int *order) {
     fclose(file);
 }
 
+static void copy_places(const tensor *t, char *to, const char *from) {
+    const int64_t size = size_of(t->type);
+    if (!is_vast(t)) {
+        MUST(cudaMemcpy(to, from, t->span * size, cudaMemcpyDefault));
+        return;
+    }
+    for (int64_t n = 0; n < places_of(t); n++)
+        MUST(cudaMemcpy(to + nth_place(t, n) * size, from + nth_place(t, n) * size, size, cudaMemcpyDefault));
+}
+
 static void upload(const tensor *t) {
-    void *host = malloc(t->span * size_of(t->type));
-    for (int64_t i = 0; i < t->span; i++) store(t->type, host, i, t->value[i]);
-    MUST(cudaMemcpy(t->device, host, t->span * size_of(t->type), cudaMemcpyHostToDevice));
+    char *host = (char *)malloc(t->span * size_of(t->type));
+    for (int64_t n = 0; n < places_of(t); n++) store(t->type, host, nth_place(t, n), t->value[nth_place(t, n)]);
+    copy_places(t, t->device, host);
     free(host);
 }
 
 static void download(tensor *t) {
-    void *host = malloc(t->span * size_of(t->type));
-    MUST(cudaMemcpy(host, t->device, t->span * size_of(t->type), cudaMemcpyDeviceToHost));
-    for (int64_t i = 0; i < t->span; i++) t->value[i] = load(t->type, host, i);
+    char *host = (char *)malloc(t->span * size_of(t->type));
+    copy_places(t, host, t->device);
+    for (int64_t n = 0; n < places_of(t); n++) t->value[nth_place(t, n)] = load(t->type, host, nth_place(t, n));
     free(host);
 }
 
 static double *copy_of_values(const tensor *t) {
-    return (double *)memcpy(malloc(t->span * sizeof(double) + 1), t->value, t->span * sizeof(double));
+    double *copy = (double *)malloc(t->span * sizeof(double) + 1);
+    for (int64_t n = 0; n < places_of(t); n++) copy[nth_place(t, n)] = t->value[nth_place(t, n)];
+    return copy;
 }
 
 /* alpha * sum + beta * old + bias, and then the ReLU. A beta of 0 does not read the old result. */
@@ -230,7 +247,8 @@ static int compare(const tensor *result, const double *want, bool may_spread, co
     const bool overruns = check_guard(result);
     long long wrong = 0;
     long long strays = 0;
-    for (int64_t i = 0; i < result->span; i++) {
+    for (int64_t n = 0; n < places_of(result); n++) {
+        const int64_t i = nth_place(result, n);
         const double got = result->value[i];
         if (is_element[i] ? is_right(result->type, got, want[i], may_spread) : got == want[i]) continue;
         if (wrong + strays < 3)
@@ -245,8 +263,8 @@ static int compare(const tensor *result, const double *want, bool may_spread, co
 }
 
 static bool is_finite(const tensor *t) {
-    for (int64_t i = 0; i < t->span; i++)
-        if (!isfinite(t->value[i])) return false;
+    for (int64_t n = 0; n < places_of(t); n++)
+        if (!isfinite(t->value[nth_place(t, n)])) return false;
     return true;
 }
 

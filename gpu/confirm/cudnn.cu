@@ -3,25 +3,13 @@
  *     nvcc cudnn.cu -lcudnn -o confirm-cudnn
  *     ./confirm-cudnn engine=1 direction=2 n=2 c=8 k=8 h=8 w=8 y=3 x=3 sh=2 sw=2 ah=1 aw=1
  *
- * Tensors 0 to 3 are x, w, out and the bias. Besides the arguments in confirm.h:
+ * Besides the arguments in confirm.h and convolution.h:
  *
  *   engine                in the heuristics' first configuration of it, or else with no knob set
  *   knobs=2=1,13=0        sets its knobs instead, each by its cudnnBackendKnobType_t; `knobs=` sets none
- *   direction             0 forward, 1 data gradient, 2 weight gradient, 3 bias gradient
- *   type, or type0, ...   0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 (out is i32), 5 i32, 6 e4m3 (out is f32)
- *   n, g, c, k            batch, groups, and the input and output channels of one group
- *   d, h, w and z, y, x   the input's and the filter's lengths
- *   sh, lh, bh, ah, ...   stride, dilation, and padding before and after, along d, h or w
- *   last, or last0, ...   1 puts the channels last, and 2 the first axis (a YXCK filter)
- *   gap0, ...             spare elements after each row
- *   strides0=N,C,D,H,W    a tensor's strides; `last` then places only its axes of length 1
- *   alpha, beta, relu=1, gelu=1, bias=1 (times `factor`)
- *   matmul=1              with last=1, runs a 1x1 filter as a matmul of w rows, in `batch` parts
- *   scaled=1              multiplies that by 1 twice, as fp8 needs
- *   plant                 1 puts a NaN in the first operand, and 2 an infinity in the second
- *   runs=N                divides the data by 7, and counts the runs that differ from the one before
+ *   addend=1              beta times the old result is always an addition of its own
  */
-#include "confirm.h"
+#include "convolution.h"
 #include <cudnn.h>
 
 #define SET(d, name, type, count, values)                                                                              \
@@ -30,161 +18,8 @@
 
 typedef cudnnBackendDescriptor_t descriptor;
 
-enum { X, W, OUT, BIAS, TENSORS };
-enum { FORWARD, DATA_GRADIENT, WEIGHT_GRADIENT, BIAS_GRADIENT };
-enum { FIRST_SPATIAL = 2, SPATIAL = AXES - FIRST_SPATIAL };
-
 /* A tensor's id in the graph is its number plus 1. The other inputs, and then the virtual tensors, follow. */
 enum { SECOND_SCALE_ID = TENSORS + 1, OLD_RESULT_ID, FIRST_VIRTUAL_ID = 9 };
-
-typedef struct {
-    tensor t[TENSORS];
-    int direction;
-    int a, b, result; /* the operands and the result, among the tensors */
-    int axes;         /* the spatial ones that cuDNN is told of: the last 2, or all 3 */
-    int64_t stride[SPATIAL], dilation[SPATIAL], before[SPATIAL], after[SPATIAL];
-    bool is_matmul;
-} problem;
-
-static const char *const numbers[TENSORS] = {"0", "1", "2", "3"};
-
-static void set_lengths(problem *p) {
-    const int64_t n = option("n", 1), g = option("g", 1), c = option("c", 1), k = option("k", 1);
-    const int64_t biases = g * (p->direction == DATA_GRADIENT ? c : k);
-    p->t[X] = {{n, g * c}};
-    p->t[W] = {{g * k, c}};
-    p->t[OUT] = {{n, g * k}};
-    p->t[BIAS] = {{1, option("scaled", 0) ? 1 : biases, 1, 1, 1}};
-    const char *const positions[SPATIAL] = {"d", "h", "w"};
-    const char *const taps[SPATIAL] = {"z", "y", "x"};
-    for (int i = 0; i < SPATIAL; i++) {
-        p->stride[i] = option_of("s", positions[i], 1);
-        p->dilation[i] = option_of("l", positions[i], 1);
-        p->before[i] = option_of("b", positions[i], 0);
-        p->after[i] = option_of("a", positions[i], 0);
-        const int64_t input = option(positions[i], 1);
-        const int64_t filter = option(taps[i], 1);
-        const int64_t reach = p->dilation[i] * (filter - 1) + 1;
-        p->t[X].length[FIRST_SPATIAL + i] = input;
-        p->t[W].length[FIRST_SPATIAL + i] = filter;
-        p->t[OUT].length[FIRST_SPATIAL + i] = (input + p->before[i] + p->after[i] - reach) / p->stride[i] + 1;
-    }
-}
-
-static void set_strides(tensor *t, const char *number) {
-    const int fastest_first[][AXES] = {{4, 3, 2, 1, 0}, {1, 4, 3, 2, 0}, {0, 1, 4, 3, 2}};
-    const int *order = fastest_first[option_of("last", number, option("last", 0))];
-    const char *list = text_of("strides", number);
-    long long given[AXES] = {0};
-    if (list) sscanf(list, "%lld,%lld,%lld,%lld,%lld", &given[0], &given[1], &given[2], &given[3], &given[4]);
-    int64_t gap = option_of("gap", number, 0);
-    int64_t next = 1;
-    for (int i = 0; i < AXES; i++) {
-        const int axis = order[i];
-        t->stride[axis] = next;
-        if (t->length[axis] <= 1) continue;
-        if (list) t->stride[axis] = given[axis];
-        const int64_t end = t->stride[axis] * (t->length[axis] + gap);
-        if (end > next) next = end;
-        gap = 0;
-    }
-}
-
-static number_type type_of(int i) {
-    int64_t usual = option("type", F32);
-    if (i >= OUT && usual == I8) usual = I32;
-    if (i >= OUT && usual == E4M3) usual = F32;
-    return (number_type)option_of("type", numbers[i], usual);
-}
-
-/* A matmul's files hold x and out with the channels last, and its y as the filter's transpose. */
-static void read_inputs(problem *p) {
-    const int channels_last[AXES] = {0, 2, 3, 4, 1};
-    const int transposed[AXES] = {1, 0, 2, 3, 4};
-    const char *const files[TENSORS] = {"x.npy", p->is_matmul ? "y.npy" : "w.npy", "out.npy", "bias.npy"};
-    for (int i = 0; i < TENSORS; i++) {
-        bool is_read = i == p->a || i == p->b || (i == BIAS && option("bias", 0));
-        if (i == p->result) is_read = real_option("beta", 0) != 0;
-        const int *order = i == W ? transposed : channels_last;
-        if (is_read) read_values(&p->t[i], files[i], p->is_matmul ? order : axes_in_order);
-    }
-}
-
-static void make_problem(problem *p) {
-    const int roles[][3] = {{X, W, OUT}, {OUT, W, X}, {X, OUT, W}, {OUT, OUT, BIAS}};
-    p->direction = (int)option("direction", FORWARD);
-    p->a = roles[p->direction][0];
-    p->b = roles[p->direction][1];
-    p->result = roles[p->direction][2];
-    p->axes = option("d", 0) ? 3 : 2;
-    p->is_matmul = option("matmul", 0);
-    set_lengths(p);
-    for (int i = 0; i < TENSORS; i++) {
-        p->t[i].type = type_of(i);
-        set_strides(&p->t[i], numbers[i]);
-        allocate(&p->t[i], numbers[i], option("runs", 0) ? 7 : 1);
-    }
-    if (option("inputs", 0)) read_inputs(p);
-    if (option("scaled", 0)) p->t[BIAS].value[0] = 1;
-    if (option("plant", 0) == 1) p->t[p->a].value[p->t[p->a].span / 3] = NAN;
-    if (option("plant", 0) == 2) p->t[p->b].value[p->t[p->b].span / 3] = INFINITY;
-}
-
-/* The places in each tensor that one term joins: of the output's n-th element, and the filter's tap-th of that channel.
- * False if the tap falls on padding. */
-static bool find_term(const problem *p, int64_t n, int64_t tap, int64_t *place) {
-    const tensor *t = p->t;
-    place[X] = place[W] = 0;
-    place[OUT] = place_of(&t[OUT], n, axes_in_order);
-    for (int axis = AXES - 1; axis >= FIRST_SPATIAL; axis--) {
-        const int i = axis - FIRST_SPATIAL;
-        const int64_t along_filter = tap % t[W].length[axis];
-        const int64_t position = n % t[OUT].length[axis] * p->stride[i] + along_filter * p->dilation[i] - p->before[i];
-        if (position < 0 || position >= t[X].length[axis]) return false;
-        place[X] += position * t[X].stride[axis];
-        place[W] += along_filter * t[W].stride[axis];
-        n /= t[OUT].length[axis];
-        tap /= t[W].length[axis];
-    }
-    const int64_t image = n / t[OUT].length[1];
-    const int64_t out_channel = n % t[OUT].length[1];
-    const int64_t group = out_channel / (t[OUT].length[1] * t[W].length[1] / t[X].length[1]);
-    place[X] += image * t[X].stride[0] + (group * t[W].length[1] + tap) * t[X].stride[1];
-    place[W] += out_channel * t[W].stride[0] + tap * t[W].stride[1];
-    place[BIAS] = out_channel * t[BIAS].stride[1];
-    return true;
-}
-
-/* The bias gradient is asked for with c=1 and one tap, so each element of out is one term. */
-static double *find_sums(const problem *p) {
-    const tensor *t = p->t;
-    double *sum = (double *)calloc(t[p->result].span + 1, sizeof(double));
-    for (int64_t n = 0; n < elements_of(&t[OUT]); n++)
-        for (int64_t tap = 0; tap < elements_of(&t[W]) / t[W].length[0]; tap++) {
-            int64_t place[TENSORS];
-            if (!find_term(p, n, tap, place)) continue;
-            const double other = p->direction == BIAS_GRADIENT ? 1 : t[p->b].value[place[p->b]];
-            sum[place[p->result]] += t[p->a].value[place[p->a]] * other;
-        }
-    return sum;
-}
-
-static double *find_answer(const problem *p) {
-    const tensor *result = &p->t[p->result];
-    const tensor *bias = &p->t[BIAS];
-    const int64_t positions = result->length[2] * result->length[3] * result->length[4];
-    double *sum = find_sums(p);
-    double *want = copy_of_values(result);
-    for (int64_t n = 0; n < elements_of(result); n++) {
-        const int64_t place = place_of(result, n, axes_in_order);
-        const int64_t channel = n / positions % result->length[1];
-        const double added = option("bias", 0) ? real_option("factor", 1) * bias->value[channel * bias->stride[1]] : 0;
-        want[place] = finish(sum[place], want[place], added);
-        if (option("gelu", 0)) want[place] *= erfc(-want[place] / sqrt(2.0)) / 2;
-    }
-    free(sum);
-    return want;
-}
 
 static descriptor make(cudnnBackendDescriptorType_t kind) {
     descriptor d;
@@ -226,10 +61,24 @@ static shape matmul_shape(const tensor *t, int i) {
     return s;
 }
 
+/* A group's channels are the columns of its matrix. */
+static shape matrices_of_groups(const tensor *t, int i) {
+    shape s = matmul_shape(t, i);
+    s.length[0] = option("g", 1);
+    s.length[2] /= s.length[0];
+    s.stride[0] = s.length[2] * s.stride[2];
+    return s;
+}
+
+static shape shape_of(const problem *p, int i) {
+    if (!p->is_matmul) return convolution_shape(p, &p->t[i]);
+    return option("g", 1) > 1 ? matrices_of_groups(&p->t[i], i) : matmul_shape(&p->t[i], i);
+}
+
 /* The graph in the making: one main operation, and then pointwise ones for what that cannot do itself. */
 typedef struct {
     const problem *p;
-    cudnnDataType_t compute;
+    cudnnDataType_t compute, finish; /* of the sums, and of what follows */
     descriptor operation[8];
     int operations, stages_left;
     descriptor value; /* what the last operation writes */
@@ -242,12 +91,13 @@ static descriptor describe_tensor(chain *c, int i, int64_t id) {
     const cudnnDataType_t types[] = {CUDNN_DATA_FLOAT, CUDNN_DATA_HALF,  CUDNN_DATA_BFLOAT16, CUDNN_DATA_DOUBLE,
                                      CUDNN_DATA_INT8,  CUDNN_DATA_INT32, CUDNN_DATA_FP8_E4M3};
     const tensor *t = &c->p->t[i];
-    const shape s = c->p->is_matmul ? matmul_shape(t, i) : convolution_shape(c->p, t);
+    const shape s = shape_of(c->p, i);
     const bool is_virtual = id >= FIRST_VIRTUAL_ID;
     const int64_t offset_bytes = t->offset * size_of(t->type) | 64;
     const int64_t alignment = offset_bytes & -offset_bytes;
+    const cudnnDataType_t virtual_type = id == FIRST_VIRTUAL_ID ? c->compute : c->finish;
     descriptor d = make(CUDNN_BACKEND_TENSOR_DESCRIPTOR);
-    SET(d, TENSOR_DATA_TYPE, DATA_TYPE, 1, is_virtual ? &c->compute : &types[t->type]);
+    SET(d, TENSOR_DATA_TYPE, DATA_TYPE, 1, is_virtual ? &virtual_type : &types[t->type]);
     SET(d, TENSOR_DIMENSIONS, INT64, s.rank, s.length);
     SET(d, TENSOR_STRIDES, INT64, s.rank, s.stride);
     SET(d, TENSOR_UNIQUE_ID, INT64, 1, &id);
@@ -351,7 +201,7 @@ static void add_matmul(chain *c) {
 static void add_pointwise(chain *c, cudnnPointwiseMode_t mode, descriptor other, double factor) {
     descriptor pointwise = make(CUDNN_BACKEND_POINTWISE_DESCRIPTOR);
     SET(pointwise, POINTWISE_MODE, POINTWISE_MODE, 1, &mode);
-    SET(pointwise, POINTWISE_MATH_PREC, DATA_TYPE, 1, &c->compute);
+    SET(pointwise, POINTWISE_MATH_PREC, DATA_TYPE, 1, &c->finish);
     const descriptor before = c->value;
     const descriptor after = next_value(c);
     finalized(pointwise);
@@ -370,10 +220,9 @@ static descriptor build_graph(cudnnHandle_t handle, chain *c) {
     const bool is_scaled = option("scaled", 0), has_bias = option("bias", 0), has_gelu = option("gelu", 0);
     const bool has_activation = option("relu", 0) || has_gelu;
     const bool convolves = !p->is_matmul && p->direction != BIAS_GRADIENT;
-    const bool adds_old = beta != 0 && (!convolves || has_bias || has_activation);
-    c->compute = CUDNN_DATA_FLOAT;
-    if (p->t[p->a].type == F64) c->compute = CUDNN_DATA_DOUBLE;
-    if (p->t[p->a].type == I8) c->compute = CUDNN_DATA_INT32;
+    const bool adds_old = beta != 0 && (!convolves || has_bias || has_activation || option("addend", 0));
+    c->finish = p->t[p->a].type == F64 ? CUDNN_DATA_DOUBLE : CUDNN_DATA_FLOAT;
+    c->compute = p->t[p->a].type == I8 ? CUDNN_DATA_INT32 : c->finish;
     c->stages_left = 2 * is_scaled + adds_old + has_bias + has_activation;
 
     if (convolves) add_convolution(c, adds_old ? 0 : beta);

@@ -11,12 +11,13 @@ __asm__(".pushsection .rodata\n"
         EMBED("assay_mismatch_py", "harness/src/repro/programs/mismatch.py")
         EMBED("assay_pytorch_py", "harness/src/repro/programs/pytorch.py")
         EMBED("assay_confirm_h", "gpu/confirm/confirm.h")
+        EMBED("assay_convolution_h", "gpu/confirm/convolution.h")
         EMBED("assay_cudnn_cu", "gpu/confirm/cudnn.cu")
         EMBED("assay_cublaslt_cu", "gpu/confirm/cublaslt.cu")
         ".popsection");
 // clang-format on
 __attribute__((visibility("hidden"))) extern const char assay_mismatch_py[], assay_pytorch_py[], assay_confirm_h[],
-    assay_cudnn_cu[], assay_cublaslt_cu[];
+    assay_convolution_h[], assay_cudnn_cu[], assay_cublaslt_cu[];
 
 typedef struct {
     const char *backend, *library, *source;
@@ -57,18 +58,19 @@ static assay_status fill_in(const assay_fault *f, const cuda_program *program, a
 static assay_status write_cuda(assay_fault *f, const cuda_program *program, assay_confirm_words *words,
                                assay_error *error) {
     const bool strays = strcmp(f->smallest->status, "memory") == 0;
-    if (strcmp(f->smallest->status, "unstable") == 0 && program->fill_in == assay_cudnn_words)
-        assay_add_word(words, "runs", "", 50, 0);
+    const bool is_cudnn = program->source == assay_cudnn_cu;
+    if (is_cudnn && strcmp(f->smallest->status, "unstable") == 0) assay_add_word(words, "runs", "", 50, 0);
     char script[2048];
     ASSAY_WRITE(script,
                 "#!/bin/sh\n"
-                "# The first lines of repro.cu and confirm.h say what the arguments mean.\n"
+                "# The first lines of repro.cu and its headers say what the arguments mean.\n"
                 "set -e\n"
                 "cd \"$(dirname \"$0\")\"\n"
                 "[ -x repro ] || nvcc repro.cu -l%s -o repro\n"
                 "%s./repro %s\n",
                 program->library, strays ? "compute-sanitizer --error-exitcode 1 " : "", words->text);
     ASSAY_TRY(write_file(f, "confirm.h", assay_confirm_h, error));
+    if (is_cudnn) ASSAY_TRY(write_file(f, "convolution.h", assay_convolution_h, error));
     ASSAY_TRY(write_file(f, "repro.cu", program->source, error));
     f->command = "sh repro.sh";
     f->purpose = "It builds `repro.cu` with nvcc, makes the one call, and compares the result with plain loops.";
