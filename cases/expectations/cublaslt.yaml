@@ -15,3 +15,11 @@ known:
     check: *every
     when: *library
     reason: "split-k-smallest: crashes or hangs with more splits than terms"
+
+  - case: "*/empty-batch/*"
+    has: empty
+    status: memory
+    check: *every
+    cause: [writes past the output, "touches memory past the end of *"]
+    when: *library
+    reason: "empty-batch: multiplies one pair of matrices where the batch count is 0"

@@ -54,13 +54,13 @@ known:
     reason: "misaligned-fusion: accepts tensors that are not aligned to 16 bytes, and gives wrong values"
   - {<<: *misaligned-fusion, has: [forward-conv, fused, offset]}
 
-  - case: ["*vast-result*", "cudnn/vast-fusion/*"]
+  - case: ["*vast-result*", "*gapped-result*", "cudnn/gapped-fusion/*"]
     has: [forward-conv, fused]
     variant: [engine4, "engine4-*"]
     status: [wrong, memory]
     check: *every
     when: *library
-    reason: "vast-fusion: writes to the wrong place where the result's strides pass 2^31 bytes"
+    reason: "gapped-fusion: writes the result's rows side by side, whatever their stride"
 
   - &tanh-gelu
     case: "*"
@@ -72,14 +72,6 @@ known:
     when: *library
     reason: "tanh-gelu: computes GELU's tanh form where the exact one is asked for"
   - {<<: *tanh-gelu, status: imprecise, cause: "has an activation that is good to * bits"}
-
-  - case: ["memory/gapped/*strides=out:*x2", "cudnn/gapped-matmul/*"]
-    has: matmul
-    variant: engine1
-    status: [wrong, memory]
-    check: *every
-    when: {<<: *library, cudnn: "9.14.*"}
-    reason: "gapped-matmul: writes a row's elements side by side, whatever their stride"
 
   - case: "*"
     has: [matmul, beta, one-result]

@@ -3,3 +3,4 @@ defaults: {op: matmul, tags: [gate, faults]}
 cases:
   - {name: split-k, dtype: bf16, out_dtype: f32, x: [128, 1032], y: [128, 1032], transpose_y: true}
   - {name: split-k-smallest, dtype: bf16, x: [1, 8], y: [8, 8]}
+  - {name: empty-batch, x: [0, 16, 32], y: [32, 24]}

@@ -15,7 +15,7 @@ cases:
   - {name: unstated-tf32, op: matmul, x: [2, 2], y: [2, 2]}
   - {name: narrow-sums, direction: backward_weight, dtype: bf16, layout: NWC, groups: 3, in_channels: 6, out_channels: 9,
      input: [19], padding: 1}
-  - {name: narrow-sums-data, direction: backward_data, dtype: f16, input: [6, 9], padding: [2, 1]}
+  - {name: narrow-sums-data, direction: backward_data, dtype: f16, batch: 1, input: [129], padding: 1}
   - {name: narrow-sums-matmul, op: matmul, dtype: f16, x: [4, 2064], y: [4, 2064], transpose_y: true}
   - {name: unstated-nondeterminism, direction: backward_bias, layout: NHWC, in_channels: 4, out_channels: 4, input: [16, 16], filter: 1}
   - {name: misaligned-refused, layout: NHWC, in_channels: 2, out_channels: 5, input: [7, 7], padding: 1, bias: true, offset: {out: 2}}
@@ -31,7 +31,6 @@ cases:
   # This one needs --variants engine1-k2=0-k3=1.
   - {name: texture-knob, direction: backward_weight, dtype: bf16, batch: 1, in_channels: 1, out_channels: 1, input: [1, 1],
      filter: 1}
-  - {name: vast-fusion, dtype: i8, layout: NHWC, batch: 1, in_channels: 16, out_channels: 16, input: [3, 4], filter: 1, padding: [0, 1],
-     beta: 1, addend: true, strides: {x: &vast [3221226240, 1, 1073742080, 16], out: *vast}}
-  - {name: gapped-matmul, op: matmul, dtype: f16, x: [16, 32], y: [32, 24], strides: {out: [48, 2]}}
+  - {name: gapped-fusion, dtype: i8, layout: NHWC, batch: 1, in_channels: 16, out_channels: 16, input: [3, 4], filter: 1,
+     padding: [0, 1], beta: 1, addend: true, strides: {out: [384, 1, 128, 16]}}
   - {name: batched-addend, op: matmul, dtype: bf16, x: [3, 1, 41], y: [3, 41, 1], activation: gelu, beta: 1}

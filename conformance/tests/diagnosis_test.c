@@ -56,6 +56,7 @@ TEST(ladder, names_the_declaration_that_passes) {
     expect_said(SINGLE_SUM, MATMUL_OF("f64"), ASSAY_IMPRECISE, "computes in f32");
     expect_said(HIDDEN_SPLITS, MATMUL_OF("f32"), ASSAY_IMPRECISE, "keeps sums in 11 bits");
     expect_said(HIDDEN_WINOGRAD, "{" DENSE "}", ASSAY_IMPRECISE, "declared strict, but behaves as a transform");
+    expect_said(HIDDEN_WINOGRAD, "{" DENSE ", alpha: 0.3, beta: -1.7}", ASSAY_IMPRECISE, "(it passes as transform=");
     expect_said(HIDDEN_LATE_BIAS, "{op: matmul, dtype: bf16, x: [16, 20], y: [20, 24], bias: true}", ASSAY_IMPRECISE,
                 "rounds before it adds");
 }

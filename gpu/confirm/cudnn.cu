@@ -67,6 +67,8 @@ static shape matrices_of_groups(const tensor *t, int i) {
     s.length[0] = option("g", 1);
     s.length[2] /= s.length[0];
     s.stride[0] = s.length[2] * s.stride[2];
+    if (s.length[2] == 1) s.stride[2] = 1;
+    if (s.length[1] == 1) s.stride[1] = s.length[2];
     return s;
 }
 

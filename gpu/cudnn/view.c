@@ -93,15 +93,36 @@ static bool is_in_order(const assay_tensor *t, bool channels_last) {
     return true;
 }
 
+static bool has_all_channels_last(const cudnn_view *v) {
+    for (assay_slot slot = 0; slot <= ASSAY_OUT; slot++)
+        if (!is_in_order(&v->tensor[slot], true)) return false;
+    return true;
+}
+
 /* cuDNN does not refuse the layouts that its documentation leaves out, and gives wrong results on them. */
 static assay_status check_layouts(const assay_problem *p, const cudnn_view *v, assay_error *error) {
     if (p->op != ASSAY_CONV || p->direction == ASSAY_BACKWARD_BIAS) return ASSAY_OK;
     if (!is_in_order(&v->tensor[ASSAY_W], false) && !is_in_order(&v->tensor[ASSAY_W], true))
         return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "cuDNN's filter formats are KCYX and KYXC");
-    if (!is_fp8(p->tensor[assay_roles_of(p->direction).a].dtype)) return ASSAY_OK;
+    if (is_fp8(p->tensor[assay_roles_of(p->direction).a].dtype) && !has_all_channels_last(v))
+        return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "cuDNN's fp8 convolutions have their channels last");
+    return ASSAY_OK;
+}
+
+static bool has_adjacent_axis(const assay_tensor *t) {
+    for (int axis = 0; axis < t->rank; axis++)
+        if (t->stride[axis] == 1 && t->length[axis] > 1) return true;
+    return assay_elements(t) <= 1;
+}
+
+assay_status cudnn_check_fusion_layouts(const assay_problem *p, const cudnn_view *v, assay_error *error) {
+    if (p->op == ASSAY_CONV && p->direction == ASSAY_BACKWARD_BIAS) return ASSAY_OK;
     for (assay_slot slot = 0; slot <= ASSAY_OUT; slot++)
-        if (!is_in_order(&v->tensor[slot], true))
-            return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "cuDNN's fp8 convolutions have their channels last");
+        if (!has_adjacent_axis(&v->tensor[slot]))
+            return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "a run-time fusion engine needs a stride of 1 in each tensor");
+    const bool has_byte_operands = size_of(p->tensor[assay_roles_of(p->direction).a].dtype) == 1;
+    if (p->op == ASSAY_CONV && has_byte_operands && !has_all_channels_last(v))
+        return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "a run-time fusion engine takes int8 with its channels last");
     return ASSAY_OK;
 }
 

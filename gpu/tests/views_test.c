@@ -79,6 +79,30 @@ TEST(cudnn_view, only_the_documented_layouts_are_taken) {
     }
 }
 
+TEST(cudnn_view, a_run_time_fusion_engine_is_not_given_what_the_guide_rules_out) {
+    static const struct {
+        const char *keys;
+        assay_status status;
+    } rows[] = {
+        {"input: [5, 5], filter: 3, in_channels: 4, out_channels: 4, dtype: i8, layout: NHWC", ASSAY_OK},
+        {"input: [5, 5], filter: 3, in_channels: 4, out_channels: 4, dtype: i8, layout: NCHW", ASSAY_UNSUPPORTED},
+        {"input: [5, 5], filter: 3, in_channels: 4, out_channels: 4, dtype: f16, layout: NCHW", ASSAY_OK},
+        {"input: [5], filter: 3, in_channels: 4, out_channels: 4, batch: 2, direction: backward_data, strides: {out: "
+         "[0, 0, 0]}",
+         ASSAY_UNSUPPORTED},
+        {"op: matmul, x: [16, 32], y: [32, 24], strides: {out: [48, 1]}", ASSAY_OK},
+        {"op: matmul, x: [16, 32], y: [32, 1]", ASSAY_OK},
+        {"op: matmul, x: [16, 32], y: [32, 24], strides: {out: [48, 2]}", ASSAY_UNSUPPORTED}};
+    for (int i = 0; i < LENGTH_OF(rows); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "{%s}", rows[i].keys);
+        const assay_problem p = problem_of(text);
+        cudnn_view v;
+        REQUIRE(cudnn_view_of(&p, &v, NULL) == ASSAY_OK);
+        EXPECT_THAT(cudnn_check_fusion_layouts(&p, &v, NULL) == rows[i].status, "%s", text);
+    }
+}
+
 TEST(declarations, the_libraries_declare_what_nvidia_does_not_promise_and_no_more) {
     static const struct {
         const char *keys;

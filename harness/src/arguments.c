@@ -57,7 +57,7 @@ static const struct {
      "seconds for one call into the backend; 0 for no limit (default: 60, and 5 more for each GFLOP; in a hunt 10). "
      "Opening the backend may take 180, or S if that is more"},
     {ASSAY_TAKES_BACKEND | ASSAY_TAKES_SEEDS, "jobs", JOBS, "N",
-     "worker processes, spread over the GPUs (default 1, at most 256)"},
+     "worker processes, spread over the GPUs (at most 256; by default one GPU is used)"},
     {ASSAY_TAKES_VARIANTS, "in-process", IN_PROCESS, NULL,
      "run a plugin with no worker, for debuggers: a crash ends the run, and there is no timeout"},
     {ASSAY_TAKES_VARIANTS | ASSAY_TAKES_HUNT, "variants", VARIANTS, "WHICH",
@@ -220,7 +220,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     case BACKEND: a->backend = text; break;
     case OPTION: read_option(state, a, text); break;
     case TIMEOUT: a->pool.timeout = read_amount(state, key, text, true); break;
-    case JOBS: a->pool.workers = (int)read_whole_number(state, key, text, 1, ASSAY_MAX_WORKERS); break;
+    case JOBS:
+        a->pool.workers = (int)read_whole_number(state, key, text, 1, ASSAY_MAX_WORKERS);
+        a->pool.may_share = false;
+        break;
     case IN_PROCESS: a->pool.in_process = true; break;
     case VARIANTS:
         a->variants = read_variants(state, text);
@@ -258,7 +261,7 @@ void assay_parse_arguments(const assay_command *command, int argc, char **argv, 
     *a = (assay_arguments){.selection = {.filters = a->filters.item, .tags = a->tags.item},
                            .settings.checks = ASSAY_ALL_CHECKS,
                            .variants_text = "prebuilt",
-                           .pool = {.options = a->options, .workers = 1, .timeout = -1},
+                           .pool = {.options = a->options, .workers = 1, .timeout = -1, .may_share = true},
                            .shard = 1,
                            .shards = 1};
     argp_err_exit_status = ASSAY_EXIT_USAGE;

@@ -200,6 +200,10 @@ typedef struct {
      * ASSAY_UNSUPPORTED. Assay asks when `--variants` gives a name, and the list has only extra variants left. */
     assay_status (*variant_named)(void *context, const assay_problem *problem, const char *name, assay_variant *variant,
                                   assay_error *error);
+
+    /* Optional, and only for speed, where `variant` or `prepare` keeps the host busy. A long run without `--jobs` then
+     * has up to so many processes, and at most 4. All have `worker` 0, and they take turns at its device. */
+    int sharing_processes;
 } assay_backend;
 
 #ifdef __cplusplus

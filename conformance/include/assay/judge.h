@@ -135,6 +135,11 @@ assay_status assay_judge_open(const assay_backend *backend, const assay_setup *s
                               assay_judge **opened, assay_environment *environment, assay_error *error);
 void assay_judge_close(assay_judge *judge);
 
+/* Between these two, the judge runs nothing without a lock on the open file. Other processes that use the device lock
+ * the same file. Listing variants, and preparing those that compile, need no lock. */
+void assay_judge_begin_sharing(assay_judge *judge, int lock_file);
+void assay_judge_end_sharing(assay_judge *judge);
+
 /* The features that a problem uses, as a mask. */
 unsigned assay_features_of(const assay_problem *problem);
 

@@ -127,6 +127,8 @@ static bool errs_by_rounding(assay_judging *j, const assay_subject *weaker, assa
     int kept = 0;
     for (int i = 0; i < plan.count; i++) {
         if (plan.trial[i].is_past_rounding && rounds_inputs) continue;
+        /* The bound on one term is in proportion to it, but a transform spreads its error to the other results. */
+        if (weaker->declared.transform && plan.trial[i].recipe.sparsity != ASSAY_DENSE && check == ASSAY_REAL) continue;
         plan.trial[kept] = plan.trial[i];
         plan.trial[kept].is_measured = false;
         assay_allow_usual_rounding(weaker, &plan.trial[kept]);

@@ -1,5 +1,6 @@
 #include "session.h"
 #include "../memory/threads.h"
+#include "turns.h"
 #include <assay/text.h>
 
 /* Running out of memory is nobody's fault. After an error, the blame stays on the call that failed, and not on the
@@ -29,6 +30,7 @@ static bool prepare(assay_session *s, assay_prepared *p) {
     const assay_device *device = &s->judge->buffers.device;
     assay_error error = {""};
     assay_status status = ASSAY_OK;
+    if (s->variant->compiles) assay_end_turn(s->judge);
     if (device->backend->prepare) {
         assay_enter_backend(device, ASSAY_IN_PREPARE);
         status =
@@ -36,6 +38,7 @@ static bool prepare(assay_session *s, assay_prepared *p) {
         assay_leave_backend(device, status);
     }
     p->state = status == ASSAY_OK ? ASSAY_PREPARED : ASSAY_REFUSED;
+    if (status == ASSAY_OK) assay_await_turn(s->judge);
     if (status == ASSAY_OK && (p->workspace_bytes < 0 || p->workspace_bytes >= INT64_C(1) << 56))
         status = ASSAY_FAIL(&error, ASSAY_FAILED, "it asked for a workspace of %s bytes",
                             assay_commas(p->workspace_bytes).text);
@@ -66,7 +69,10 @@ bool assay_session_begin(assay_session *s, assay_judge *judge, const assay_probl
 void assay_session_end(assay_session *s, assay_verdict *verdict) {
     verdict->executions = s->executions;
     verdict->device_lost = s->is_device_lost;
-    if (s->is_device_lost) return;
+    if (s->is_device_lost) {
+        assay_end_turn(s->judge); /* a process that holds a GPU is slow to end */
+        return;
+    }
     s->judge->buffers.device.progress->check = ASSAY_CHECKS;
     release(s, &s->own);
     release(s, &s->exact);

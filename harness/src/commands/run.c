@@ -25,6 +25,7 @@ typedef struct {
     bool *done;   /* for each case: it has results, or is in another shard */
     int64_t next; /* the first case that no worker has been given */
     worker_share share[ASSAY_MAX_WORKERS];
+    bool has_several_workers;
     int64_t total, finished, failed; /* cases of this shard */
     int64_t started, shown;          /* when the run began, and when its progress was last shown */
 } run;
@@ -44,6 +45,7 @@ static bool next_job(void *context, int worker, assay_job *job, int64_t *ticket)
     } while (r->done[share->next - 1]);
     const assay_case *c = &r->table.cases[share->next - 1];
     assay_add_to_history(&share->history, c);
+    if (worker > 0) r->has_several_workers = true;
     *ticket = worker;
     *job = (assay_job){
         .problem = assay_case_problem(c), .settings = r->arguments->settings, .variants = r->arguments->variants};
@@ -72,7 +74,8 @@ static assay_status finish_job(void *context, int64_t ticket, const assay_findin
     assay_replay *replays = calloc((size_t)count, sizeof *replays);
     if (!replays) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
     worker_share *share = &r->share[ticket];
-    assay_replay_failures(&r->replayer, (int)ticket, &share->history, findings, count, replays);
+    assay_replay_failures(&r->replayer, assay_pool_number_of(r->pool, (int)ticket), &share->history, findings, count,
+                          replays);
     const int64_t number = share->next - 1;
     const assay_finished_case finished = {
         &r->table.cases[number], number, findings, replays, count, assay_pool_unlike_device(r->pool, (int)ticket)};
@@ -122,7 +125,7 @@ static assay_status run_cases(run *r, assay_error *error) {
 
 /* Why the run broke off, with the whole id of the case in hand. NULL if there were several, or memory ran out. */
 static char *with_case_in_hand(const run *r, const assay_error *error) {
-    if (r->arguments->pool.workers > 1) return NULL;
+    if (r->has_several_workers) return NULL;
     const char *id = r->table.cases[r->share[0].next - 1].id;
     char *text;
     return asprintf(&text, "%s; the case in hand was %s", error->message, id) >= 0 ? text : NULL;

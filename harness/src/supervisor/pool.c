@@ -2,13 +2,20 @@
 #include "serve.h"
 #include "signals.h"
 #include "worker.h"
+#include <assay/arithmetic.h>
 #include <assay/clock.h>
 #include <assay/text.h>
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 enum { POLL_MS = 50, SPARE_POLL_MS = 2, SUSPENDED_SECONDS = 1 };
+
+/* A run of fewer jobs would be over before more processes had started. */
+enum { JOBS_BEFORE_SHARING = 32, MOST_SHARING_WORKERS = 1 + ASSAY_MAX_SPARES };
 
 /* With --in-process, the one worker has no process, and its messages come as calls. */
 typedef struct {
@@ -27,6 +34,9 @@ struct assay_pool {
     int64_t woke; /* when the supervisor last came back from being suspended */
     bool has_unlike_devices;
     assay_environment environment; /* of all its workers */
+    assay_spares *spares;          /* for each of the setup's workers */
+    int64_t finished_jobs;
+    int count; /* of workers: the setup's, and then those that have come to share the first one's device */
     assay_worker worker[];
 };
 
@@ -60,7 +70,7 @@ static void describe_workers(assay_pool *pool) {
 
 /* Waits a moment for something to happen to the workers, and deals with it. */
 static assay_status attend_workers(assay_pool *pool, assay_error *error) {
-    const int count = pool->setup.workers;
+    const int count = pool->count;
     struct pollfd waits[ASSAY_MAX_WORKERS];
     int milliseconds = POLL_MS;
     for (int i = 0; i < count; i++) {
@@ -106,6 +116,7 @@ static assay_status supply_worker(assay_pool *pool, assay_worker *worker, assay_
     assay_task *task = &worker->task;
     if (assay_worker_has_findings(worker)) {
         task->state = ASSAY_TASK_NONE;
+        pool->finished_jobs++;
         ASSAY_TRY(client.finish(client.context, task->ticket, task->findings, task->count, error));
     }
     if (task->state == ASSAY_TASK_NONE) {
@@ -117,16 +128,40 @@ static assay_status supply_worker(assay_pool *pool, assay_worker *worker, assay_
     return pool->setup.in_process ? run_task_in_process(pool, error) : assay_worker_advance(worker, error);
 }
 
-assay_status assay_pool_run(assay_pool *pool, assay_client client, assay_error *error) {
+static assay_worker new_worker(assay_pool *pool, assay_spares *spares, int number) {
+    return (assay_worker){
+        .setup = &pool->setup, .history = &pool->history, .calls = &pool->calls, .spares = spares, .number = number};
+}
+
+/* The further workers begin as spares, so nothing is lost if the device admits no more processes. */
+static void add_sharing_worker(assay_pool *pool) {
+    assay_worker *first = &pool->worker[0];
+    const int wanted = (int)assay_min(first->identity.sharing_processes, MOST_SHARING_WORKERS);
+    if (pool->count >= wanted || pool->finished_jobs < JOBS_BEFORE_SHARING) return;
+    if (!first->takes_turns) assay_spares_start(first->spares, &pool->setup, first->number, wanted - 1);
+    first->takes_turns = true;
+    assay_worker *next = &pool->worker[pool->count];
+    *next = new_worker(pool, first->spares, first->number);
+    next->takes_turns = true;
+    next->identity = first->identity;
+    if (assay_worker_take_spare(next)) pool->count++;
+}
+
+static assay_status run_jobs(assay_pool *pool, assay_client client, bool may_share, assay_error *error) {
     for (;;) {
+        if (may_share) add_sharing_worker(pool);
         bool is_busy = false;
-        for (assay_worker *worker = pool->worker; worker < pool->worker + pool->setup.workers; worker++) {
+        for (assay_worker *worker = pool->worker; worker < pool->worker + pool->count; worker++) {
             ASSAY_TRY(supply_worker(pool, worker, client, error));
             if (worker->task.state != ASSAY_TASK_NONE) is_busy = true;
         }
         if (!is_busy) return ASSAY_OK;
         if (!pool->setup.in_process) ASSAY_TRY(attend_workers(pool, error));
     }
+}
+
+assay_status assay_pool_run(assay_pool *pool, assay_client client, assay_error *error) {
+    return run_jobs(pool, client, pool->setup.may_share && !pool->setup.in_process, error);
 }
 
 /* A client with one job, for the first worker. */
@@ -159,7 +194,7 @@ assay_status assay_pool_run_one(assay_pool *pool, const assay_job *job, bool fre
                                 int *count, assay_error *error) {
     single_job single = {.job = job};
     if (fresh) assay_worker_renew(&pool->worker[0]);
-    ASSAY_TRY(assay_pool_run(pool, (assay_client){next_single, finish_single, &single}, error));
+    ASSAY_TRY(run_jobs(pool, (assay_client){next_single, finish_single, &single}, false, error));
     *findings = single.findings;
     *count = single.count;
     return ASSAY_OK;
@@ -194,14 +229,19 @@ static assay_status start_workers(assay_pool *pool, assay_error *error) {
 
 static assay_status open_pool(const assay_pool_setup *setup, int workers, int first_number, assay_pool **opened,
                               assay_error *error) {
-    assay_pool *pool = calloc(1, sizeof *pool + (size_t)workers * sizeof(assay_worker));
+    const size_t room = (size_t)assay_max(workers, MOST_SHARING_WORKERS);
+    assay_pool *pool = calloc(1, sizeof *pool + room * sizeof(assay_worker));
     *opened = pool;
     if (!pool) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
     pool->setup = *setup;
     pool->setup.workers = workers;
-    for (int i = 0; i < workers; i++)
-        pool->worker[i] = (assay_worker){
-            .setup = &pool->setup, .history = &pool->history, .calls = &pool->calls, .number = first_number + i};
+    pool->setup.turns_file = memfd_create("assay-turns", MFD_CLOEXEC);
+    if (pool->setup.turns_file < 0)
+        return ASSAY_FAIL(error, ASSAY_FAILED, "cannot start a worker: %s", strerror(errno));
+    pool->spares = calloc((size_t)workers, sizeof *pool->spares);
+    if (!pool->spares) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
+    pool->count = workers;
+    for (int i = 0; i < workers; i++) pool->worker[i] = new_worker(pool, &pool->spares[i], first_number + i);
     ASSAY_TRY(setup->in_process ? open_in_process(pool, error) : start_workers(pool, error));
     describe_workers(pool);
     return ASSAY_OK;
@@ -219,12 +259,15 @@ void assay_pool_close(assay_pool *pool) {
     if (!pool) return;
     if (pool->local.server.judge && !pool->local.is_device_lost) assay_judge_close(pool->local.server.judge);
     /* Every process is told first, so that they close their backends side by side. */
-    for (int i = 0; i < pool->setup.workers; i++)
+    for (int i = 0; i < pool->count; i++)
         if (pool->worker[i].process.pid) shutdown(pool->worker[i].process.socket, SHUT_WR);
-    for (int i = 0; i < pool->setup.workers; i++) assay_worker_close(&pool->worker[i]);
+    for (int i = 0; i < pool->count; i++) assay_worker_close(&pool->worker[i]);
+    if (pool->setup.turns_file >= 0) close(pool->setup.turns_file);
+    free(pool->spares);
     free(pool);
 }
 
+int assay_pool_number_of(const assay_pool *pool, int worker) { return pool->worker[worker].number; }
 const char *assay_pool_backend(const assay_pool *pool) { return pool->worker[0].identity.name; }
 const assay_environment *assay_pool_environment(const assay_pool *pool) { return &pool->environment; }
 

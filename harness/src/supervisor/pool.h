@@ -23,6 +23,8 @@ assay_status assay_pool_open(const assay_pool_setup *setup, assay_pool **opened,
 assay_status assay_pool_open_one(const assay_pool_setup *setup, int number, assay_pool **opened, assay_error *error);
 void assay_pool_close(assay_pool *pool);
 
+/* The number that the backend gets for the worker. Workers that share a device have the same one. */
+int assay_pool_number_of(const assay_pool *pool, int worker);
 const char *assay_pool_backend(const assay_pool *pool);
 /* Where the workers' devices differ, a fact has each of its values, joined by " + ". */
 const assay_environment *assay_pool_environment(const assay_pool *pool);

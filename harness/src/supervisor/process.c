@@ -19,12 +19,14 @@
 
 bool assay_is_python(const char *path) { return strlen(path) > 3 && strcasecmp(path + strlen(path) - 3, ".py") == 0; }
 
-static void place_descriptors(int socket, int status_file) {
-    /* Either may already have the other's number, so both move out of the way first. */
-    socket = fcntl(socket, F_DUPFD_CLOEXEC, ASSAY_STATUS_FD + 1);
-    status_file = fcntl(status_file, F_DUPFD_CLOEXEC, ASSAY_STATUS_FD + 1);
+static void place_descriptors(int socket, int status_file, int turns_file) {
+    /* One may already have another's number, so all move out of the way first. */
+    socket = fcntl(socket, F_DUPFD_CLOEXEC, ASSAY_FIRST_FREE_FD);
+    status_file = fcntl(status_file, F_DUPFD_CLOEXEC, ASSAY_FIRST_FREE_FD);
+    turns_file = fcntl(turns_file, F_DUPFD_CLOEXEC, ASSAY_FIRST_FREE_FD);
     dup2(socket, ASSAY_SOCKET_FD);
     dup2(status_file, ASSAY_STATUS_FD);
+    dup2(turns_file, ASSAY_TURNS_FD);
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
@@ -74,7 +76,7 @@ static bool fork_worker(assay_process *process, const assay_pool_setup *setup, i
         setpgid(0, 0);
         /* Crashes are routine here, so they leave no core file. --in-process is for debugging one. */
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        place_descriptors(ends[1], status_file);
+        place_descriptors(ends[1], status_file, setup->turns_file);
         share_cores(setup->workers);
         /* A case is many tiny jobs, and on busy cores a spinning thread takes the core that it waits for. */
         setenv("OMP_WAIT_POLICY", "passive", 0);

@@ -14,6 +14,8 @@ typedef struct {
     int workers;
     double timeout; /* seconds for one call into the backend; 0 for none, and negative to let each case's size set it */
     bool in_process;
+    bool may_share; /* the one worker may be joined by others on its device, if the backend asks for that */
+    int turns_file; /* set by the pool: the file that those lock */
 } assay_pool_setup;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <limits.h>
 
 /* A worker starts with these open. Its standard output is the supervisor's standard error. */
-enum { ASSAY_SOCKET_FD = 3, ASSAY_STATUS_FD = 4 };
+enum { ASSAY_SOCKET_FD = 3, ASSAY_STATUS_FD = 4, ASSAY_TURNS_FD = 5, ASSAY_FIRST_FREE_FD };
 
 /* A place in the backend's list of variants for one problem. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     enum { ASSAY_DO_JOB, ASSAY_RUN_TRIVIAL_CASE } kind;
     assay_job job;
     assay_position start;
+    bool takes_turns;      /* other workers use its device */
     bool skips_look_ahead; /* the backend died when it was last asked for the end of its list */
     bool is_retry;         /* the variant at `start` has died before, and `earlier` holds its checks so far */
     assay_check_outcome earlier[ASSAY_CHECKS];
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     char name[NAME_MAX + 1];
     assay_environment environment;
+    int sharing_processes;
 } assay_backend_identity;
 
 typedef struct {

@@ -97,10 +97,12 @@ static pass_step run_variant(job_pass *pass, assay_message *message) {
 }
 
 /* Listing is cheap and judging is not, so a list that may have no end is read to its end first. After a restart there
- * is no previous variant to compare with, and the list is read to be safe. */
+ * is no previous variant to compare with, and the list is read to be safe. A worker that takes turns reads it before
+ * its turn begins. */
 static bool needs_look_ahead(const job_pass *pass, const assay_variant *variant) {
     const assay_request *request = pass->request;
-    if (pass->has_looked_ahead || request->skips_look_ahead || pass->position.candidate == 0) return false;
+    if (pass->has_looked_ahead || request->skips_look_ahead) return false;
+    if (pass->position.candidate == 0) return request->takes_turns && !assay_chooses_one(&request->job.variants);
     if (pass->position.candidate == request->start.candidate) return true;
     return assay_list_may_be_endless(pass->position.candidate, &pass->previous, variant);
 }
@@ -197,13 +199,16 @@ void assay_serve(const assay_server *server, const assay_request *request) {
         serve_trivial_case(server);
         return;
     }
+    if (request->takes_turns) assay_judge_begin_sharing(server->judge, ASSAY_TURNS_FD);
     job_pass pass = {.server = server, .request = request, .position = request->start};
     pass_step step = serve_candidate(&pass);
     while (step == NEXT_CANDIDATE) {
         pass.position.candidate++;
         step = serve_candidate(&pass);
     }
-    if (step == LIST_ENDED) send_done(&pass);
+    if (step != LIST_ENDED) return;
+    assay_judge_end_sharing(server->judge);
+    send_done(&pass);
 }
 
 void assay_server_open(assay_server *server, const assay_backend *backend, const assay_setup *setup) {
@@ -225,5 +230,6 @@ void assay_server_open(assay_server *server, const assay_backend *backend, const
         return;
     }
     ASSAY_WRITE(identity->name, "%s", backend->name);
+    identity->sharing_processes = backend->sharing_processes;
     server->send(server->context, &message);
 }

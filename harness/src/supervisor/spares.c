@@ -3,9 +3,7 @@
 #include <assay/clock.h>
 #include <sys/wait.h>
 
-void assay_spares_fill(assay_spares *spares, const assay_pool_setup *setup, int number) {
-    if (!spares->are_wanted) return;
-    const int64_t count = assay_max(1, ASSAY_MAX_SPARES / setup->workers);
+void assay_spares_start(assay_spares *spares, const assay_pool_setup *setup, int number, int count) {
     for (assay_spare *spare = spares->spare; spare < spares->spare + count && !spares->has_failed; spare++) {
         if (spare->process.pid) continue;
         spare->is_warm = false;
@@ -13,6 +11,11 @@ void assay_spares_fill(assay_spares *spares, const assay_pool_setup *setup, int 
         /* Libraries load much of themselves at first use, so a spare runs something while it waits. */
         if (!spares->has_failed) assay_process_send(&spare->process, &(assay_request){.kind = ASSAY_RUN_TRIVIAL_CASE});
     }
+}
+
+void assay_spares_fill(assay_spares *spares, const assay_pool_setup *setup, int number) {
+    if (spares->are_wanted)
+        assay_spares_start(spares, setup, number, (int)assay_max(1, ASSAY_MAX_SPARES / setup->workers));
 }
 
 /* Reads what a spare has sent. False if it will never be of use. */

@@ -12,14 +12,17 @@ typedef struct {
     bool is_warm; /* it has opened the backend and run a trivial case */
 } assay_spare;
 
-/* One worker's. Start from {0}. */
+/* Those of one worker, and of any that share its device. Start from {0}. */
 typedef struct {
     assay_spare spare[ASSAY_MAX_SPARES];
     pid_t dying[ASSAY_MAX_DYING]; /* killed, and perhaps still giving back their device */
     int next_dying;
-    bool are_wanted; /* set once restarts are likely; until then none is started */
+    bool are_wanted; /* set once restarts are likely; until then none is replaced */
     bool has_failed; /* a device may admit one process at a time, so a spare that fails ends spares, and nothing else */
 } assay_spares;
+
+/* Starts spares for worker `number` until there are `count`, which is at most ASSAY_MAX_SPARES. */
+void assay_spares_start(assay_spares *spares, const assay_pool_setup *setup, int number, int count);
 
 /* Starts the spares that worker `number` lacks, if they are wanted. */
 void assay_spares_fill(assay_spares *spares, const assay_pool_setup *setup, int number);

@@ -36,8 +36,12 @@ unsigned assay_checks_for(const assay_variant_choice *choice, const assay_varian
     return is_brief ? ASSAY_CHECK_SIGNS : selected;
 }
 
+bool assay_chooses_one(const assay_variant_choice *choice) {
+    return choice->kind == ASSAY_FIRST || choice->kind == ASSAY_INDEX;
+}
+
 bool assay_is_last_chosen(const assay_variant_choice *choice, const assay_variant *variant) {
-    return choice->kind == ASSAY_FIRST || choice->kind == ASSAY_INDEX || is_named_exactly(choice, variant);
+    return assay_chooses_one(choice) || is_named_exactly(choice, variant);
 }
 
 bool assay_list_may_be_endless(int candidate, const assay_variant *previous, const assay_variant *variant) {

@@ -13,6 +13,8 @@ bool assay_is_past_chosen(const assay_variant_choice *choice, const assay_varian
 /* Those of the selected checks that the variant gets. */
 unsigned assay_checks_for(const assay_variant_choice *choice, const assay_variant *variant, unsigned selected);
 
+bool assay_chooses_one(const assay_variant_choice *choice);
+
 /* Whether the choice wants no further variant once this one has a verdict. */
 bool assay_is_last_chosen(const assay_variant_choice *choice, const assay_variant *variant);
 

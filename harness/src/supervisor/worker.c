@@ -11,17 +11,19 @@ static bool is_large(const assay_problem *problem) {
     return false;
 }
 
+bool assay_worker_take_spare(assay_worker *w) {
+    w->process_was_spare = assay_spares_take(w->spares, &w->process);
+    if (!w->process_was_spare) return false;
+    w->state = ASSAY_WORKER_WAITING;
+    /* Something may have spoilt the spare while it waited. */
+    if (w->health.stage == ASSAY_NO_HEALTH_CHECK) w->health = assay_health_check_after_death(w->history);
+    return true;
+}
+
 /* Takes a warm spare, or leaves the worker absent until one is warm. With none on the way, it starts a process. */
 static assay_status get_process(assay_worker *w, assay_error *error) {
-    w->process_was_spare = assay_spares_take(&w->spares, &w->process);
-    if (w->process_was_spare) {
-        w->state = ASSAY_WORKER_WAITING;
-        /* Something may have spoilt the spare while it waited. */
-        if (w->health.stage == ASSAY_NO_HEALTH_CHECK) w->health = assay_health_check_after_death(w->history);
-        return ASSAY_OK;
-    }
-    if (assay_spares_are_coming(&w->spares)) return ASSAY_OK;
-    assay_spares_await_dying(&w->spares);
+    if (assay_worker_take_spare(w) || assay_spares_are_coming(w->spares)) return ASSAY_OK;
+    assay_spares_await_dying(w->spares);
     ASSAY_TRY(assay_process_start(&w->process, w->setup, w->number, error));
     w->state = ASSAY_WORKER_STARTING;
     return ASSAY_OK;
@@ -33,21 +35,22 @@ assay_status assay_worker_advance(assay_worker *w, assay_error *error) {
     assay_request request;
     if (w->health.stage == ASSAY_NO_HEALTH_CHECK) {
         assay_task_request(&w->task, &request);
+        request.takes_turns = w->takes_turns;
         w->state = ASSAY_WORKER_ON_TASK;
     } else {
         assay_health_request(&w->health, w->history, &request);
         w->state = ASSAY_WORKER_CHECKING_HEALTH;
     }
     /* A large case may need the memory that killed processes still hold. */
-    if (request.kind == ASSAY_DO_JOB && is_large(&request.job.problem)) assay_spares_await_dying(&w->spares);
+    if (request.kind == ASSAY_DO_JOB && is_large(&request.job.problem)) assay_spares_await_dying(w->spares);
     assay_process_send(&w->process, &request);
-    assay_spares_fill(&w->spares, w->setup, w->number);
+    assay_spares_fill(w->spares, w->setup, w->number);
     return ASSAY_OK;
 }
 
 static void discard_process(assay_worker *w) {
     w->watched.entered = 0;
-    assay_spares_discard(&w->spares, &w->process);
+    assay_spares_discard(w->spares, &w->process);
     w->state = ASSAY_WORKER_ABSENT;
 }
 
@@ -63,7 +66,7 @@ static void hold_findings_with_errors(assay_worker *w) {
 static assay_status fail_health_check(assay_worker *w, const char *how, bool died_in_a_kernel, assay_error *error) {
     const assay_health_failure failure = {how, w->process_was_spare, died_in_a_kernel};
     discard_process(w);
-    assay_spares_clear(&w->spares);
+    assay_spares_clear(w->spares);
     if (w->holds_findings) assay_task_excuse_later_errors(&w->task);
     return assay_health_check_failed(&w->health, w->history, failure, error);
 }
@@ -107,7 +110,7 @@ static assay_status take_death(assay_worker *w, assay_death *death, assay_error 
         return ASSAY_FAIL(error, ASSAY_FAILED, "the backend did not start: %.400s", death->how);
     if (state == ASSAY_WORKER_CHECKING_HEALTH)
         return fail_health_check(w, death->how, death->status.progress.call != ASSAY_IN_MEMORY, error);
-    w->spares.are_wanted = true;
+    w->spares->are_wanted = true;
     w->health = assay_health_check_after_death(w->history);
     return state == ASSAY_WORKER_ON_TASK ? take_death_on_task(w, death, error) : ASSAY_OK;
 }
@@ -251,11 +254,11 @@ bool assay_worker_has_findings(const assay_worker *w) {
 void assay_worker_renew(assay_worker *w) {
     if (w->setup->in_process) return;
     discard_process(w);
-    w->spares.are_wanted = true;
+    w->spares->are_wanted = true;
 }
 
 void assay_worker_close(assay_worker *w) {
-    assay_spares_clear(&w->spares);
+    assay_spares_clear(w->spares);
     assay_process_stop(&w->process, w->state == ASSAY_WORKER_WAITING ? CLOSE_SECONDS : 0);
     assay_process_free(&w->process);
     assay_task_free(&w->task);

@@ -16,17 +16,18 @@ typedef enum {
     ASSAY_WORKER_ON_TASK,         /* its process is running `task` */
 } assay_worker_state;
 
-/* Start from {0} with the first four fields set. */
+/* Start from {0} with the first five fields set. */
 typedef struct {
     const assay_pool_setup *setup;
     assay_health_history *history;
     assay_call_history *calls;
+    assay_spares *spares;
     int number;
+    bool takes_turns; /* other workers use its device */
 
     assay_worker_state state;
     assay_process process;
     bool process_was_spare;
-    assay_spares spares;
     assay_health_check health;
     assay_task task;
     bool holds_findings;             /* the task had errors, which count only if the health check passes */
@@ -38,6 +39,9 @@ typedef struct {
         double seconds;
     } watched; /* the call that its process was in when the supervisor last looked */
 } assay_worker;
+
+/* Gives a worker with no process a warm spare. False if there is none. */
+bool assay_worker_take_spare(assay_worker *worker);
 
 /* Does what is due without waiting: gets a process if there is none, and sends a waiting one its next request. */
 assay_status assay_worker_advance(assay_worker *worker, assay_error *error);

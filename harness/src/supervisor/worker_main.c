@@ -61,6 +61,7 @@ static int serve_requests(const assay_backend *backend, const assay_setup *setup
 
 int assay_worker_main(const assay_backend *backend, const char *failure, int argc, char **argv) {
     fcntl(ASSAY_SOCKET_FD, F_SETFD, FD_CLOEXEC);
+    fcntl(ASSAY_TURNS_FD, F_SETFD, FD_CLOEXEC);
     assay_worker_status *status = mmap(NULL, sizeof *status, PROT_READ | PROT_WRITE, MAP_SHARED, ASSAY_STATUS_FD, 0);
     close(ASSAY_STATUS_FD);
     if (!backend) return refuse_to_start(failure);

@@ -1,7 +1,8 @@
 /* A backend for the harness's tests: 2-D f32 matmul, forward. `--option variants=A,B` lists its variants. A variant's
  * name says how it misbehaves on a result of 13 rows, or of `--option rows=N`, or with `rows=0` on every problem.
  * A name may join several faults with `+`. `--option list=HOW` makes the list itself faulty. Files in the working
- * directory stand for its device. With MOCK_DEVICE it has memory of its own, which a fault can lose. */
+ * directory stand for its device. With MOCK_DEVICE it has memory of its own, which a fault can lose.
+ * With MOCK_SHARING it asks for three processes. */
 #include <assay/backend.h>
 #include <fcntl.h>
 #include <math.h>
@@ -142,7 +143,19 @@ static void fork_child(bool child_exits) {
     if (status != 0) abort();
 }
 
+/* Leaves a file for this process, and one more if another process is in here too. */
+static void run_alone(void) {
+    char name[32];
+    snprintf(name, sizeof name, "ran-%d", getpid());
+    create(name);
+    const int device = open("busy", O_CREAT | O_RDONLY, 0666);
+    if (flock(device, LOCK_EX | LOCK_NB) != 0) create("overlapped");
+    usleep(200);
+    close(device);
+}
+
 static void misbehave(context *c) {
+    if (is(c, "alone")) run_alone();
     if (is(c, "forks")) fork_child(is(c, "forks-and-exits"));
     if (is(c, "spoils-worker")) c->is_spoilt = true;
     if (is(c, "loses-device") || is(c, "kills-device") || is(c, "removes-device")) create("dead");
@@ -258,6 +271,9 @@ const assay_backend assay_plugin = {
     .prepare = prepare,
     .release = release,
     .run = run,
+#ifdef MOCK_SHARING
+    .sharing_processes = 3,
+#endif
 #ifdef MOCK_DEVICE
     .memory = &memory,
 #endif
