@@ -8,7 +8,7 @@ cases:
   - {name: unequal-padding-writes, direction: backward_data, input: [6, 7], padding: [[0, 1], [2, 3]]}
   - {name: integer-alpha, dtype: i8, out_dtype: i32, layout: NHWC, in_channels: 32, out_channels: 32, padding: 1}
   - {name: lost-infinity, batch: 1, in_channels: 1, out_channels: 2, input: [1, 1], filter: 1}
-  - {name: ignored-factor, op: matmul, x: [1, 1], y: [1, 1], beta: 2}
+  - {name: ignored-factor, op: matmul, x: [1, 1], y: [1, 1], beta: 2, addend: true}
   - {name: misaligned, direction: backward_weight, layout: NHWC, padding: 1, offset: {x: 1}}
   - {name: misaligned-bias, padding: 1, bias: true, offset: {bias: 1}}
   - {name: unstated-transform, direction: backward_weight, batch: 1, in_channels: 1, out_channels: 1, input: [3, 3]}
@@ -33,4 +33,12 @@ cases:
      filter: 1}
   - {name: gapped-fusion, dtype: i8, layout: NHWC, batch: 1, in_channels: 16, out_channels: 16, input: [3, 4], filter: 1,
      padding: [0, 1], beta: 1, addend: true, strides: {out: [384, 1, 128, 16]}}
-  - {name: batched-addend, op: matmul, dtype: bf16, x: [3, 1, 41], y: [3, 41, 1], activation: gelu, beta: 1}
+  - {name: batched-addend, op: matmul, dtype: bf16, x: [8, 1, 41], y: [8, 41, 1], beta: 1, addend: true}
+  - {name: narrowed-result, op: matmul, x: [16, 48], y: [32, 48], transpose_y: true, out_dtype: f16}
+  - {name: empty-sum, op: matmul, x: [16, 0], y: [0, 24]}
+  - {name: scaled-vector, op: matmul, dtype: e5m2, out_dtype: i32, x: [1, 272], y: [272, 1], scale_x: [1, 128], scale_y: [128, 128],
+     beta: 1}
+  # This one needs --variants engine2-k2=8-k3=0.
+  - {name: tile-knob, dtype: f64, batch: 1, in_channels: 1, out_channels: 1, input: [1, 1], filter: 1}
+  - {name: vast-batch-stride, direction: backward_data, in_channels: 1, out_channels: 1, input: [1, 1], filter: 1,
+     strides: {x: [4294967296, 1, 1, 1]}}

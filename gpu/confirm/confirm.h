@@ -51,10 +51,10 @@ static int64_t option(const char *key, int64_t usual) { return option_of(key, ""
 
 static double real_option(const char *key, double usual) { return text_of(key, "") ? atof(text_of(key, "")) : usual; }
 
-typedef enum { F32, F16, BF16, F64, I8, I32, E4M3 } number_type;
+typedef enum { F32, F16, BF16, F64, I8, I32, E4M3, E5M2 } number_type;
 
 static int size_of(number_type type) {
-    const int sizes[] = {4, 2, 2, 8, 1, 4, 1};
+    const int sizes[] = {4, 2, 2, 8, 1, 4, 1, 1};
     return sizes[type];
 }
 
@@ -67,6 +67,7 @@ static void store(number_type type, void *data, int64_t i, double value) {
     case I8: ((int8_t *)data)[i] = (int8_t)fmin(fmax(rint(value), INT8_MIN), INT8_MAX); break;
     case I32: ((int32_t *)data)[i] = (int32_t)fmin(fmax(rint(value), INT32_MIN), INT32_MAX); break;
     case E4M3: ((__nv_fp8_e4m3 *)data)[i] = __nv_fp8_e4m3(value); break;
+    case E5M2: ((__nv_fp8_e5m2 *)data)[i] = __nv_fp8_e5m2(value); break;
     }
 }
 
@@ -78,9 +79,10 @@ static double load(number_type type, const void *data, int64_t i) {
     case F64: return ((const double *)data)[i];
     case I8: return ((const int8_t *)data)[i];
     case I32: return ((const int32_t *)data)[i];
-    case E4M3: break;
+    case E4M3: return (float)((const __nv_fp8_e4m3 *)data)[i];
+    case E5M2: break;
     }
-    return (float)((const __nv_fp8_e4m3 *)data)[i];
+    return (float)((const __nv_fp8_e5m2 *)data)[i];
 }
 
 static double rounded(number_type type, double value) {

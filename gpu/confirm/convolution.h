@@ -3,7 +3,7 @@
  * Tensors 0 to 3 are x, w, out and the bias. Besides the arguments in confirm.h:
  *
  *   direction             0 forward, 1 data gradient, 2 weight gradient, 3 bias gradient
- *   type, or type0, ...   0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 (out is i32), 5 i32, 6 e4m3 (out is f32)
+ *   type, or type0, ...   0 f32, 1 f16, 2 bf16, 3 f64, 4 i8 (out is i32), 5 i32, 6 e4m3 and 7 e5m2 (out is f32)
  *   n, g, c, k            batch, groups, and the input and output channels of one group
  *   d, h, w and z, y, x   the input's and the filter's lengths
  *   sh, lh, bh, ah, ...   stride, dilation, and padding before and after, along d, h or w
@@ -82,7 +82,7 @@ static void set_strides(tensor *t, const char *number) {
 static number_type type_of(int i) {
     int64_t usual = option("type", F32);
     if (i >= OUT && usual == I8) usual = I32;
-    if (i >= OUT && usual == E4M3) usual = F32;
+    if (i >= OUT && usual >= E4M3) usual = F32;
     return (number_type)option_of("type", numbers[i], usual);
 }
 

@@ -6,7 +6,7 @@
  * In cuBLASLt's own terms: D (m by n) = op(A) * op(B), by columns. Tensors 0 to 3 are A, B, D and the bias. Besides the
  * arguments in confirm.h:
  *
- *   m, n, k, batch, alpha, beta, bias=1, relu=1
+ *   m, n, k, batch, alpha, beta, bias=1, relu=1, gelu=1 (its tanh form)
  *   ta, tb                whether A and B are transposed (default 1 and 0)
  *   ld0, apart0, ...      a matrix's leading dimension, and its batch stride (default: packed)
  *   type                  0 f32, 1 bf16, 2 f16; wide=1 writes f32
@@ -71,6 +71,8 @@ static int64_t place_in(const tensor *t, int64_t batch, int64_t row, int64_t col
     return batch * t->stride[BATCH] + row * t->stride[ROWS] + column * t->stride[COLUMNS];
 }
 
+static double tanh_gelu(double v) { return v * (1 + tanh(sqrt(2 / M_PI) * (v + 0.044715 * v * v * v))) / 2; }
+
 static double *find_answer(const tensor *t) {
     double *want = copy_of_values(&t[D]);
     for (int64_t b = 0; b < t[D].length[BATCH]; b++)
@@ -81,6 +83,7 @@ static double *find_answer(const tensor *t) {
                     sum += t[A].value[place_in(&t[A], b, i, l)] * t[B].value[place_in(&t[B], b, l, j)];
                 const int64_t place = place_in(&t[D], b, i, j);
                 want[place] = finish(sum, want[place], option("bias", 0) ? t[BIAS].value[i] : 0);
+                if (option("gelu", 0)) want[place] = tanh_gelu(want[place]);
             }
     return want;
 }
@@ -98,8 +101,9 @@ static cublasLtMatrixLayout_t describe_matrix(const tensor *t, int i) {
 
 static cublasLtMatmulDesc_t describe_operation(const tensor *bias) {
     const int32_t transposed[] = {is_transposed(A), is_transposed(B)};
-    const uint32_t epilogue =
-        (option("bias", 0) ? CUBLASLT_EPILOGUE_BIAS : 0) | (option("relu", 0) ? CUBLASLT_EPILOGUE_RELU : 0);
+    const uint32_t epilogue = (option("bias", 0) ? CUBLASLT_EPILOGUE_BIAS : 0) |
+                              (option("relu", 0) ? CUBLASLT_EPILOGUE_RELU : 0) |
+                              (option("gelu", 0) ? CUBLASLT_EPILOGUE_GELU : 0);
     cublasLtMatmulDesc_t operation;
     MUST(cublasLtMatmulDescCreate(&operation, CUBLAS_COMPUTE_32F, CUDA_R_32F));
     MUST(cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_TRANSA, &transposed[A], sizeof(int32_t)));

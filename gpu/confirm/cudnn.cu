@@ -7,6 +7,7 @@
  *
  *   engine                in the heuristics' first configuration of it, or else with no knob set
  *   knobs=2=1,13=0        sets its knobs instead, each by its cudnnBackendKnobType_t; `knobs=` sets none
+ *   block=N               a matmul's x has a scale of 1 for each N terms of a row, and its y for each N by N block
  *   addend=1              beta times the old result is always an addition of its own
  */
 #include "convolution.h"
@@ -19,7 +20,7 @@
 typedef cudnnBackendDescriptor_t descriptor;
 
 /* A tensor's id in the graph is its number plus 1. The other inputs, and then the virtual tensors, follow. */
-enum { SECOND_SCALE_ID = TENSORS + 1, OLD_RESULT_ID, FIRST_VIRTUAL_ID = 9 };
+enum { SECOND_SCALE_ID = TENSORS + 1, OLD_RESULT_ID, FIRST_BLOCK_SCALES_ID, FIRST_VIRTUAL_ID = 9 };
 
 static descriptor make(cudnnBackendDescriptorType_t kind) {
     descriptor d;
@@ -89,17 +90,12 @@ typedef struct {
     int bound;
 } chain;
 
-static descriptor describe_tensor(chain *c, int i, int64_t id) {
-    const cudnnDataType_t types[] = {CUDNN_DATA_FLOAT, CUDNN_DATA_HALF,  CUDNN_DATA_BFLOAT16, CUDNN_DATA_DOUBLE,
-                                     CUDNN_DATA_INT8,  CUDNN_DATA_INT32, CUDNN_DATA_FP8_E4M3};
-    const tensor *t = &c->p->t[i];
-    const shape s = shape_of(c->p, i);
+static descriptor describe_memory(chain *c, shape s, cudnnDataType_t type, int64_t id, void *address) {
     const bool is_virtual = id >= FIRST_VIRTUAL_ID;
-    const int64_t offset_bytes = t->offset * size_of(t->type) | 64;
-    const int64_t alignment = offset_bytes & -offset_bytes;
-    const cudnnDataType_t virtual_type = id == FIRST_VIRTUAL_ID ? c->compute : c->finish;
+    const int64_t low_bits = (intptr_t)address | 64;
+    const int64_t alignment = low_bits & -low_bits;
     descriptor d = make(CUDNN_BACKEND_TENSOR_DESCRIPTOR);
-    SET(d, TENSOR_DATA_TYPE, DATA_TYPE, 1, is_virtual ? &virtual_type : &types[t->type]);
+    SET(d, TENSOR_DATA_TYPE, DATA_TYPE, 1, &type);
     SET(d, TENSOR_DIMENSIONS, INT64, s.rank, s.length);
     SET(d, TENSOR_STRIDES, INT64, s.rank, s.stride);
     SET(d, TENSOR_UNIQUE_ID, INT64, 1, &id);
@@ -107,10 +103,19 @@ static descriptor describe_tensor(chain *c, int i, int64_t id) {
     SET(d, TENSOR_IS_VIRTUAL, BOOLEAN, 1, &is_virtual);
     if (!is_virtual) {
         c->id[c->bound] = id;
-        c->address[c->bound] = t->device;
+        c->address[c->bound] = address;
         c->bound++;
     }
     return finalized(d);
+}
+
+static descriptor describe_tensor(chain *c, int i, int64_t id) {
+    const cudnnDataType_t types[] = {CUDNN_DATA_FLOAT, CUDNN_DATA_HALF,  CUDNN_DATA_BFLOAT16, CUDNN_DATA_DOUBLE,
+                                     CUDNN_DATA_INT8,  CUDNN_DATA_INT32, CUDNN_DATA_FP8_E4M3, CUDNN_DATA_FP8_E5M2};
+    const tensor *t = &c->p->t[i];
+    cudnnDataType_t type = types[t->type];
+    if (id >= FIRST_VIRTUAL_ID) type = id == FIRST_VIRTUAL_ID ? c->compute : c->finish;
+    return describe_memory(c, shape_of(c->p, i), type, id, t->device);
 }
 
 /* What the next operation writes: the result if it is the last. */
@@ -187,10 +192,50 @@ static void add_reduction(chain *c) {
     add_operation(c, operation);
 }
 
+#if CUDNN_VERSION >= 90700
+static void *make_ones(int64_t count) {
+    tensor ones = {{count, 1, 1, 1, 1}, {1, 1, 1, 1, 1}, F32};
+    allocate(&ones, "", 1);
+    for (int64_t i = 0; i < count; i++) ones.value[i] = 1;
+    upload(&ones);
+    return ones.device;
+}
+
+static descriptor add_dequantising(chain *c, int i) {
+    const int32_t side = (int32_t)option("block", 0);
+    const int32_t block[] = {i == X ? 1 : side, side};
+    const shape values = shape_of(c->p, i);
+    const int64_t rows = (values.length[1] + block[0] - 1) / block[0];
+    const int64_t columns = (values.length[2] + block[1] - 1) / block[1];
+    const shape scales = {3, {1, rows, columns}, {rows * columns, columns, 1}};
+    const descriptor linked[] = {
+        describe_role(c, i),
+        describe_memory(c, scales, CUDNN_DATA_FLOAT, FIRST_BLOCK_SCALES_ID + i, make_ones(rows * columns)),
+        describe_tensor(c, i, FIRST_VIRTUAL_ID + c->operations)};
+    descriptor operation = make(CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR);
+    LINK(operation, OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC, linked[0]);
+    LINK(operation, OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC, linked[1]);
+    LINK(operation, OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC, linked[2]);
+    SET(operation, OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC, DATA_TYPE, 1, &c->finish);
+    SET(operation, OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE, INT32, 2, block);
+    add_operation(c, operation);
+    return linked[2];
+}
+#else
+static descriptor add_dequantising(chain *, int) {
+    printf("block scales need cuDNN 9.7 or later\n");
+    exit(2);
+}
+#endif
+
+static descriptor matmul_operand(chain *c, int i) {
+    return option("block", 0) ? add_dequantising(c, i) : describe_role(c, i);
+}
+
 static void add_matmul(chain *c) {
     descriptor matmul = make(CUDNN_BACKEND_MATMUL_DESCRIPTOR);
     SET(matmul, MATMUL_COMP_TYPE, DATA_TYPE, 1, &c->compute);
-    const descriptor linked[] = {finalized(matmul), describe_role(c, X), describe_role(c, W), describe_role(c, OUT)};
+    const descriptor linked[] = {finalized(matmul), matmul_operand(c, X), matmul_operand(c, W), describe_role(c, OUT)};
     descriptor operation = make(CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
     LINK(operation, OPERATION_MATMUL_DESC, linked[0]);
     LINK(operation, OPERATION_MATMUL_ADESC, linked[1]);

@@ -90,7 +90,7 @@ static assay_status prepare(void *opened, const assay_problem *problem, const as
         return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "the engine takes only filters in cuDNN's INT8x32 layout");
     if (named.traits.compiles && (*list)->graph.has_alpha2)
         return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "a run-time fusion engine takes only an ALPHA2 of 1, as beta");
-    if (named.traits.compiles) ASSAY_TRY(cudnn_check_fusion_layouts(problem, &(*list)->graph.view, error));
+    ASSAY_TRY(cudnn_check_engine(problem, &(*list)->graph.view, named.traits.compiles, error));
     plan *p = calloc(1, sizeof *p);
     if (!p) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of host memory");
     p->list = *list;

@@ -109,20 +109,35 @@ static assay_status check_layouts(const assay_problem *p, const cudnn_view *v, a
     return ASSAY_OK;
 }
 
-static bool has_adjacent_axis(const assay_tensor *t) {
-    for (int axis = 0; axis < t->rank; axis++)
-        if (t->stride[axis] == 1 && t->length[axis] > 1) return true;
-    return assay_elements(t) <= 1;
+/* Whether the elements are adjacent along one axis, and repeat along none. */
+static bool lies_in_rows(const assay_tensor *t) {
+    bool has_adjacent_axis = assay_elements(t) <= 1;
+    for (int axis = 0; axis < t->rank; axis++) {
+        if (t->length[axis] <= 1) continue;
+        if (t->stride[axis] == 0) return assay_elements(t) == 0;
+        if (t->stride[axis] == 1) has_adjacent_axis = true;
+    }
+    return has_adjacent_axis;
 }
 
-assay_status cudnn_check_fusion_layouts(const assay_problem *p, const cudnn_view *v, assay_error *error) {
+static assay_status check_fusion_layouts(const assay_problem *p, const cudnn_view *v, assay_error *error) {
     if (p->op == ASSAY_CONV && p->direction == ASSAY_BACKWARD_BIAS) return ASSAY_OK;
     for (assay_slot slot = 0; slot <= ASSAY_OUT; slot++)
-        if (!has_adjacent_axis(&v->tensor[slot]))
-            return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "a run-time fusion engine needs a stride of 1 in each tensor");
+        if (!lies_in_rows(&v->tensor[slot]))
+            return ASSAY_FAIL(error, ASSAY_UNSUPPORTED,
+                              "a run-time fusion engine needs a stride of 1 in each tensor, and none of 0");
     const bool has_byte_operands = size_of(p->tensor[assay_roles_of(p->direction).a].dtype) == 1;
     if (p->op == ASSAY_CONV && has_byte_operands && !has_all_channels_last(v))
         return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "a run-time fusion engine takes int8 with its channels last");
+    return ASSAY_OK;
+}
+
+assay_status cudnn_check_engine(const assay_problem *p, const cudnn_view *v, bool compiles, assay_error *error) {
+    if (compiles) return check_fusion_layouts(p, v, error);
+    const int64_t *result = v->tensor[ASSAY_OUT].length;
+    if (p->op == ASSAY_MATMUL && p->beta != 0 && !p->has_addend && result[1] == 1 && result[2] == 1)
+        return ASSAY_FAIL(error, ASSAY_UNSUPPORTED,
+                          "the engine takes a 1 by 1 addend for a bias, which may not share the result's memory");
     return ASSAY_OK;
 }
 

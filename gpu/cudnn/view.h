@@ -20,9 +20,10 @@ typedef struct {
 
 assay_status cudnn_view_of(const assay_problem *problem, cudnn_view *view, assay_error *error);
 
-/* Declines the layouts that the graph guide rules out for an engine that compiles at run time, and that those engines
- * accept and then misread. */
-assay_status cudnn_check_fusion_layouts(const assay_problem *problem, const cudnn_view *view, assay_error *error);
+/* Declines what cuDNN does not promise of an engine that compiles at run time, or of a prebuilt one, where those
+ * engines accept it and then go wrong. */
+assay_status cudnn_check_engine(const assay_problem *problem, const cudnn_view *view, bool compiles,
+                                assay_error *error);
 
 /* A tensor of one element. */
 assay_tensor cudnn_scalar(assay_dtype dtype, int rank);

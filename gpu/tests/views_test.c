@@ -92,6 +92,9 @@ TEST(cudnn_view, a_run_time_fusion_engine_is_not_given_what_the_guide_rules_out)
          ASSAY_UNSUPPORTED},
         {"op: matmul, x: [16, 32], y: [32, 24], strides: {out: [48, 1]}", ASSAY_OK},
         {"op: matmul, x: [16, 32], y: [32, 1]", ASSAY_OK},
+        {"op: matmul, x: [3, 16, 32], y: [32, 24]", ASSAY_OK},
+        {"op: matmul, x: [1, 32], y: [32, 1], beta: 1", ASSAY_OK},
+        {"op: matmul, x: [16, 32], y: [32, 24], strides: {x: [0, 1]}", ASSAY_UNSUPPORTED},
         {"op: matmul, x: [16, 32], y: [32, 24], strides: {out: [48, 2]}", ASSAY_UNSUPPORTED}};
     for (int i = 0; i < LENGTH_OF(rows); i++) {
         char text[256];
@@ -99,8 +102,21 @@ TEST(cudnn_view, a_run_time_fusion_engine_is_not_given_what_the_guide_rules_out)
         const assay_problem p = problem_of(text);
         cudnn_view v;
         REQUIRE(cudnn_view_of(&p, &v, NULL) == ASSAY_OK);
-        EXPECT_THAT(cudnn_check_fusion_layouts(&p, &v, NULL) == rows[i].status, "%s", text);
+        EXPECT_THAT(cudnn_check_engine(&p, &v, true, NULL) == rows[i].status, "%s", text);
     }
+}
+
+static assay_status offer_to_prebuilt_engine(const char *text) {
+    const assay_problem p = problem_of(text);
+    cudnn_view v;
+    EXPECT_EQ(cudnn_view_of(&p, &v, NULL), ASSAY_OK);
+    return cudnn_check_engine(&p, &v, false, NULL);
+}
+
+TEST(cudnn_view, a_prebuilt_engine_gets_a_1_by_1_addend_only_in_memory_of_its_own) {
+    EXPECT_EQ(offer_to_prebuilt_engine("{op: matmul, x: [3, 1, 8], y: [3, 8, 1], beta: 1}"), ASSAY_UNSUPPORTED);
+    EXPECT_EQ(offer_to_prebuilt_engine("{op: matmul, x: [3, 1, 8], y: [3, 8, 1], beta: 1, addend: true}"), ASSAY_OK);
+    EXPECT_EQ(offer_to_prebuilt_engine("{op: matmul, x: [1, 8], y: [8, 2], beta: 1}"), ASSAY_OK);
 }
 
 TEST(declarations, the_libraries_declare_what_nvidia_does_not_promise_and_no_more) {

@@ -14,6 +14,12 @@ int64_t assay_end_of_problem(const assay_table *table, int64_t first) {
     return end;
 }
 
+int64_t assay_start_of_problem(const assay_table *table, int64_t last) {
+    int64_t first = last;
+    while (first > 0 && table->cases[first - 1].data_digest == table->cases[last].data_digest) first--;
+    return first;
+}
+
 /* The unit is the time of one floating-point operation. A case also pays for its calls, and for moving its elements. */
 static double work_of(const assay_case *c) {
     const assay_problem problem = assay_case_problem(c);

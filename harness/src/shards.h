@@ -6,6 +6,8 @@
 
 /* One past the last of the cases, from `first` on, that share its data. */
 int64_t assay_end_of_problem(const assay_table *table, int64_t first);
+/* The first of the cases, up to `last`, that share its data. */
+int64_t assay_start_of_problem(const assay_table *table, int64_t last);
 
 /* Divides the cases into `shards` parts of about equal work. Sets `is_elsewhere` for each case outside part `shard`,
  * which counts from 1. */

@@ -137,6 +137,14 @@ TEST(hunt, variants_that_share_a_fault_are_listed_together) {
     EXPECT_CONTAINS(result.output, "1 fault, and 0 that");
 }
 
+/* The mock can make a variant that is named `unlisted`, so the shrinking needs no list. */
+TEST(hunt, shrinks_a_fault_of_a_variant_that_it_asks_for_by_name) {
+    assay_enter_scratch(__func__);
+    EXPECT_EXIT(1, "1 fault, and 0 that",
+                HUNT "--option rows=0 --option variants=right,unlisted+on-beta --seconds 1 --out o");
+    EXPECT_EXIT(0, "x: [1, 1], y: [1, 1]", "cat o/fault-1.yaml");
+}
+
 TEST(hunt, confirms_a_fault_on_a_device_that_takes_one_process) {
     assay_enter_scratch(__func__);
     assay_write_file("exclusive", "");

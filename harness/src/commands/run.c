@@ -22,25 +22,36 @@ typedef struct {
     assay_pool *pool;
     assay_journal journal;
     assay_replayer replayer;
-    bool *done;   /* for each case: it has results, or is in another shard */
-    int64_t next; /* the first case that no worker has been given */
+    bool *done;        /* for each case: it has results, or is in another shard */
+    int64_t next, end; /* of the cases that no worker has been given */
     worker_share share[ASSAY_MAX_WORKERS];
     bool has_several_workers;
     int64_t total, finished, failed; /* cases of this shard */
     int64_t started, shown;          /* when the run began, and when its progress was last shown */
 } run;
 
+/* Every other worker starts from the table's end. Cases that keep the host busy then run beside others that keep the
+ * device busy. */
+static bool take_problem(run *r, int worker, worker_share *share) {
+    if (r->next == r->end) return false;
+    if (worker % 2 == 0) {
+        share->next = r->next;
+        share->end = assay_end_of_problem(&r->table, r->next);
+        r->next = share->end;
+    } else {
+        share->end = r->end;
+        share->next = assay_start_of_problem(&r->table, r->end - 1);
+        r->end = share->next;
+    }
+    return true;
+}
+
 /* A job's ticket is its worker, which has one case in hand at a time. */
 static bool next_job(void *context, int worker, assay_job *job, int64_t *ticket) {
     run *r = context;
     worker_share *share = &r->share[worker];
     do {
-        if (share->next == share->end) {
-            if (r->next == r->table.count) return false;
-            share->next = r->next;
-            share->end = assay_end_of_problem(&r->table, r->next);
-            r->next = share->end;
-        }
+        if (share->next == share->end && !take_problem(r, worker, share)) return false;
         share->next++;
     } while (r->done[share->next - 1]);
     const assay_case *c = &r->table.cases[share->next - 1];
@@ -109,6 +120,7 @@ static assay_status begin(run *r, assay_error *error) {
     r->done = calloc((size_t)r->table.count, sizeof *r->done);
     if (!r->done) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
     ASSAY_TRY(assay_mark_other_shards(&r->table, a->shard, a->shards, r->done, error));
+    r->end = r->table.count;
     r->total = count_remaining(r);
     ASSAY_TRY(assay_open_backend(a, &r->backend, &r->pool, error));
     ASSAY_TRY(open_journal(r, error));

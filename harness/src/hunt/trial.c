@@ -35,6 +35,7 @@ static bool make_job(const assay_hunt *hunt, const assay_suspect *suspect, const
                        .blames_at_once = !is_close,
                        .ends_at_a_hang = true,
                        .most_deaths = 1};
+    job->variants.tries_name_first = options.manner < ASSAY_AFRESH;
     job->settings.one_buffer_at_a_time = is_close;
     job->settings.seed += options.seed_offset;
     if (options.manner == ASSAY_QUICKLY) {

@@ -18,6 +18,8 @@ enum { ASSAY_MOST_AVOIDED = 64 };
 typedef struct {
     enum { ASSAY_PREBUILT, ASSAY_FIRST, ASSAY_ALL, ASSAY_INDEX, ASSAY_GLOB } kind;
     bool takes_extras, skips_retuned, never_compiles; /* with ASSAY_PREBUILT, as in a hunt */
+    bool
+        tries_name_first; /* with ASSAY_GLOB: if the backend can make that variant, its list and origins are not read */
     int64_t index;
     char glob[512];
     assay_variant_glob avoided[ASSAY_MOST_AVOIDED]; /* variants that the hunt knows to fail */

@@ -96,6 +96,10 @@ static pass_step run_variant(job_pass *pass, assay_message *message) {
     return send_finding(pass, message, assay_is_last_chosen(&job->variants, &finding->variant));
 }
 
+static pass_step run_last_variant(job_pass *pass, assay_message *message) {
+    return run_variant(pass, message) == CANNOT_GO_ON ? CANNOT_GO_ON : LIST_ENDED;
+}
+
 /* Listing is cheap and judging is not, so a list that may have no end is read to its end first. After a restart there
  * is no previous variant to compare with, and the list is read to be safe. A worker that takes turns reads it before
  * its turn begins. */
@@ -142,11 +146,12 @@ static pass_step serve_candidate(job_pass *pass) {
     ASSAY_WRITE(finding->variant.name, "candidate%d", candidate);
     publish_variant(pass, finding);
 
+    if (pass->request->job.variants.tries_name_first && find_by_name(pass, &finding->variant))
+        return run_last_variant(pass, &message);
     assay_error error;
     assay_status status = assay_judge_candidate(judge, problem, candidate, &finding->variant, &error);
     const bool is_past_usual = status == ASSAY_UNSUPPORTED || (status == ASSAY_OK && finding->variant.is_extra);
-    if (is_past_usual && find_by_name(pass, &finding->variant))
-        return run_variant(pass, &message) == CANNOT_GO_ON ? CANNOT_GO_ON : LIST_ENDED;
+    if (is_past_usual && find_by_name(pass, &finding->variant)) return run_last_variant(pass, &message);
     if (status == ASSAY_OK && assay_is_past_chosen(&pass->request->job.variants, &finding->variant)) {
         if (!pass->passed_over) pass->passed_over = "no usual variant takes it; --variants all tries more";
         return LIST_ENDED;
