@@ -82,20 +82,50 @@ known:
     reason: "ignored-factor: adds the old output of a 1 by 1 matmul without multiplying it by beta"
 
   - case: ["*batch*one-row+one-column*", "cudnn/batched-addend/*"]
-    has: [matmul, beta, gelu]
+    has: [matmul, beta, fused]
     variant: *engine0
     status: wrong
     check: *every
     when: *library
-    reason: "batched-addend: a batch of 1 by 1 results with beta and GELU is wrong"
+    reason: "batched-addend: a batch of 1 by 1 results with an addend is wrong"
 
-  - case: "*/bf16/*"
+  - case: "*/f32/*out_dtype=*f16*"
+    has: [matmul, 16-bit-result]
+    variant: *engine0
+    status: [memory, wrong]
+    check: *every
+    when: *library
+    reason: "narrowed-result: writes f32 values into a 16-bit result, and past its end"
+
+  - case: "cudnn/scaled-vector/*"
+    variant: "engine7*"
+    status: [crash, memory]
+    check: *every
+    when: *library
+    reason: "scaled-vector: crashes on a 1 by 1 result with block scales"
+
+  - case: "*/f64/*"
+    has: forward-conv
+    variant: "engine2-k2=8*"
+    status: crash
+    check: [variant, prepare, signs, wide]
+    when: *library
+    reason: "tile-knob: the process crashes under the last value of the knob TILE_SIZE"
+
+  - case: "cudnn/vast-batch-stride/*"
+    variant: *engine0
+    status: error
+    check: *every
+    when: *library
+    reason: "vast-batch-stride: accepts a stride of 2^32, and fails when it runs"
+
+  - case: "*f16/*"
     has: weight-gradient
     variant: ["engine1-*k3=1*", "engine20-*k3=1*"]
     status: wrong
     check: *every
     when: *library
-    reason: "texture-knob: wrong bf16 weight gradients under the knob USE_TEX"
+    reason: "texture-knob: wrong 16-bit weight gradients under the knob USE_TEX"
 
   - case: "*/f32/*"
     has: [weight-gradient, offset]
@@ -116,7 +146,7 @@ known:
   - &refused
     case: "*"
     has: [forward-conv, fused, offset]
-    variant: "engine3[23]*"
+    variant: ["engine10*", "engine2[369]*", "engine3[23]*", "engine41*"]
     status: error
     check: *every
     when: *library
@@ -142,6 +172,8 @@ known:
     reason: "empty-matmul: accepts an axis of length 0, and then divides by it or fails"
   # The process may die before the variant has a name.
   - {<<: *empty, variant: ["candidate*", engine0, "engine0-*"], status: crash, check: [variant, prepare]}
+  - {<<: *empty, variant: "engine7*"}
+  - {<<: *empty, variant: [engine1, "engine1-*"], status: memory, reason: "empty-sum: reads an operand that has no elements"}
 
   - case: "*"
     has: shared-matrix

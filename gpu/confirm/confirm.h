@@ -32,6 +32,13 @@ static void must(int status, const char *call) {
     exit(2);
 }
 
+/* Zeroed. A crash for want of memory would look like one of the library's. */
+static void *host_memory(int64_t count, size_t size) {
+    void *memory = calloc(count + 1, size);
+    MUST(memory == NULL);
+    return memory;
+}
+
 static char **arguments;
 
 /* The value of the argument whose key is `key` followed by `suffix`; NULL if there is none. */
@@ -130,7 +137,7 @@ static int64_t nth_place(const tensor *t, int64_t n) { return is_vast(t) ? place
 /* Allocates exactly the tensor's bytes, so that compute-sanitizer sees a stray access, and draws its values. */
 static void allocate(tensor *t, const char *number, double divisor) {
     t->span = elements_of(t) == 0 ? 0 : place_of(t, elements_of(t) - 1, axes_in_order) + 1;
-    t->value = (double *)malloc(t->span * sizeof(double));
+    t->value = (double *)host_memory(t->span, sizeof(double));
     const int64_t most = option("most", 3);
     for (int64_t n = 0; n < places_of(t); n++) {
         const int64_t magnitude = 1 + rand() % most;
@@ -165,7 +172,7 @@ static void read_values(tensor *t, const char *name, const int *order) {
         if (++kind == sizeof kinds / sizeof *kinds) refuse_file(name);
 
     const size_t count = elements_of(t);
-    void *data = malloc(count * size_of(kinds[kind].type));
+    void *data = host_memory(count, size_of(kinds[kind].type));
     if (fread(data, size_of(kinds[kind].type), count, file) != count || fgetc(file) != EOF) refuse_file(name);
     for (size_t n = 0; n < count; n++) t->value[place_of(t, n, order)] = load(kinds[kind].type, data, n);
     free(data);
@@ -183,21 +190,21 @@ static void copy_places(const tensor *t, char *to, const char *from) {
 }
 
 static void upload(const tensor *t) {
-    char *host = (char *)malloc(t->span * size_of(t->type));
+    char *host = (char *)host_memory(t->span, size_of(t->type));
     for (int64_t n = 0; n < places_of(t); n++) store(t->type, host, nth_place(t, n), t->value[nth_place(t, n)]);
     copy_places(t, t->device, host);
     free(host);
 }
 
 static void download(tensor *t) {
-    char *host = (char *)malloc(t->span * size_of(t->type));
+    char *host = (char *)host_memory(t->span, size_of(t->type));
     copy_places(t, host, t->device);
     for (int64_t n = 0; n < places_of(t); n++) t->value[nth_place(t, n)] = load(t->type, host, nth_place(t, n));
     free(host);
 }
 
 static double *copy_of_values(const tensor *t) {
-    double *copy = (double *)malloc(t->span * sizeof(double) + 1);
+    double *copy = (double *)host_memory(t->span, sizeof(double));
     for (int64_t n = 0; n < places_of(t); n++) copy[nth_place(t, n)] = t->value[nth_place(t, n)];
     return copy;
 }
@@ -234,7 +241,7 @@ static bool is_right(number_type type, double got, double want, bool may_spread)
 /* Returns whether a byte of the guard has changed. */
 static bool check_guard(const tensor *t) {
     int64_t reach = option("guard", 0);
-    unsigned char *guard = (unsigned char *)malloc(reach + 1);
+    unsigned char *guard = (unsigned char *)host_memory(reach, 1);
     MUST(cudaMemcpy(guard, t->device + t->span * size_of(t->type), reach, cudaMemcpyDeviceToHost));
     while (reach > 0 && guard[reach - 1] == GUARD_BYTE) reach--;
     if (reach > 0) printf("wrote up to %lld bytes past the result; ", (long long)reach);
@@ -244,7 +251,7 @@ static bool check_guard(const tensor *t) {
 
 /* `want` has the answers, and in the gaps what those held before the run. Returns the exit code. */
 static int compare(const tensor *result, const double *want, bool may_spread, const char *library, size_t version) {
-    bool *is_element = (bool *)calloc(result->span + 1, sizeof(bool));
+    bool *is_element = (bool *)host_memory(result->span, sizeof(bool));
     for (int64_t n = 0; n < elements_of(result); n++) is_element[place_of(result, n, axes_in_order)] = true;
     const bool overruns = check_guard(result);
     long long wrong = 0;

@@ -147,7 +147,7 @@ static bool find_term(const problem *p, int64_t n, int64_t tap, int64_t *place) 
 /* The bias gradient is asked for with c=1 and one tap, so each element of out is one term. */
 static double *find_sums(const problem *p) {
     const tensor *t = p->t;
-    double *sum = (double *)calloc(t[p->result].span + 1, sizeof(double));
+    double *sum = (double *)host_memory(t[p->result].span, sizeof(double));
     for (int64_t n = 0; n < elements_of(&t[OUT]); n++)
         for (int64_t tap = 0; tap < elements_of(&t[W]) / t[W].length[0]; tap++) {
             int64_t place[TENSORS];
