@@ -1,5 +1,6 @@
 /* What a failure says about itself. */
 #include "verdicts.h"
+#include <assay/reference.h>
 
 #define MATMUL_OF(dtype) "{op: matmul, x: [17, 35], y: [35, 9], dtype: " dtype "}"
 #define DENSE "in_channels: 4, out_channels: 3, batch: 2, input: [5, 7], filter: 3, padding: 1"
@@ -65,6 +66,40 @@ TEST(ladder, never_excuses_a_lost_term) {
     static const char *const cases[] = {MATMUL_OF("bf16"), MATMUL_OF("e4m3"), "{" DENSE ", dtype: bf16}",
                                         "{op: matmul, dtype: bf16, x: [1, 5000], y: [5000, 2]}"};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) expect_said(FIRST_TERM, cases[i], ASSAY_WRONG, "wrong");
+}
+
+static struct {
+    double alpha, beta;
+    float bias;
+} factors;
+
+static assay_status applies_factors(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
+    assay_problem changed = *problem;
+    changed.alpha *= factors.alpha;
+    changed.beta *= factors.beta;
+    float bias[3];
+    for (int k = 0; k < 3; k++) bias[k] = factors.bias * ((const float *)data[ASSAY_BIAS])[k];
+    assay_inputs inputs = assay_inputs_of(problem, data);
+    inputs.bias = bias;
+    return assay_compute(&changed, inputs, data[ASSAY_OUT], error);
+}
+
+static void expect_wrong_factor(double alpha, double beta, float bias, const char *words) {
+    const assay_problem problem = problem_from("{" DENSE ", bias: true, beta: 1}");
+    factors.alpha = alpha;
+    factors.beta = beta;
+    factors.bias = bias;
+    assay_verdict verdict;
+    assay_check(&problem, applies_factors, NULL, &verdict);
+    EXPECT_STATUS(verdict, ASSAY_WRONG);
+    EXPECT_CONTAINS(verdict.detail, words);
+}
+
+TEST(ladder, never_takes_a_wrong_factor_for_a_transform) {
+    expect_wrong_factor(1.01, 1, 1, "the sum is 1.01 times what it should be");
+    expect_wrong_factor(1, 0.97, 1, "what beta adds is 0.97 times");
+    expect_wrong_factor(1, 1, 1.25F, "the bias is 1.25 times");
+    expect_wrong_factor(1.03, 1.03, 1.03F, "the whole result is 1.03 times");
 }
 
 TEST(guards, a_stray_write_is_counted_and_its_buffer_named) {

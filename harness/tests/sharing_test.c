@@ -39,6 +39,33 @@ TEST(sharing, a_crash_or_a_hang_in_one_turn_blames_nobody_who_waits) {
     EXPECT_OUTPUT("", LIVE_WORKERS);
 }
 
+TEST(sharing, each_worker_runs_stretches_of_neighbouring_cases) {
+    enter_many_cases(__func__);
+    EXPECT_EXIT(0, "122 passed", SHARING "alone");
+    EXPECT_OUTPUT("3\n", "ls columns-* | wc -l");
+    EXPECT_EXIT(0, "",
+                "awk '$1 != last && $1 != last + 1 { jumps++ } { last = $1 } END { exit jumps > 20 }' columns-*");
+}
+
+TEST(sharing, a_case_that_runs_out_of_memory_runs_again_alone) {
+    enter_many_cases(__func__);
+    EXPECT_EXIT(0, "122 passed", SHARING "alone+needs-room");
+    EXPECT_EXIT(0, "", "[ -e crowded ]");
+    EXPECT_OUTPUT("", LIVE_WORKERS);
+}
+
+TEST(sharing, a_case_that_runs_out_of_time_runs_again_alone) {
+    enter_many_cases(__func__);
+    EXPECT_EXIT(0, "122 passed", SHARING "alone+waits-for-room --timeout 0.5");
+    EXPECT_EXIT(0, "", "[ -e crowded ]");
+}
+
+TEST(sharing, a_case_that_is_too_large_alone_is_still_skipped) {
+    enter_many_cases(__func__);
+    EXPECT_EXIT(3, "120 passed", SHARING "greedy --option rows=3 --out o");
+    EXPECT_OUTPUT("2 122\n", "echo $(grep -c skipped o/results.jsonl) $(wc -l <o/results.jsonl)");
+}
+
 TEST(sharing, a_device_that_admits_one_process_runs_every_case) {
     enter_many_cases(__func__);
     EXPECT_EXIT(0, "122 passed", "touch exclusive; " SHARING "alone");

@@ -147,7 +147,7 @@ TEST(supervisor, the_run_names_every_device_and_each_result_its_own) {
     EXPECT_EXIT(0, "device Mock H100, mocklib", MOCK "right --jobs 2 --out alike");
     EXPECT_OUTPUT("0\n", "grep -c '\"device\"' alike/results.jsonl");
     EXPECT_EXIT(0, "device Mock H100 + Mock A100, mocklib 9.19.1\n", "touch mixed; " MOCK "right --jobs 3 --out o");
-    EXPECT_OUTPUT("2\n", "grep -c 't/after/.*\"device\":\"Mock A100\"' o/results.jsonl");
+    EXPECT_OUTPUT("2\n", "grep -c 't/odd/.*\"device\":\"Mock A100\"' o/results.jsonl");
     EXPECT_OUTPUT("4\n", "grep -c '\"device\":\"Mock H100\"' o/results.jsonl");
 }
 

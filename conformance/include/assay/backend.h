@@ -201,8 +201,11 @@ typedef struct {
     assay_status (*variant_named)(void *context, const assay_problem *problem, const char *name, assay_variant *variant,
                                   assay_error *error);
 
-    /* Optional, and only for speed, where `variant` or `prepare` keeps the host busy. A long run without `--jobs` then
-     * has up to so many processes, and at most 4. All have `worker` 0, and they take turns at its device. */
+    /* Optional, for speed, where `variant` or `prepare` keeps the host busy. A long run without `--jobs` then has up to
+     * so many processes, and at most 4. All have `worker` 0, and each runs a stretch of the cases.
+     *
+     * They mostly take turns at the device, but only to save time, so it must keep processes apart as a GPU does. A
+     * case that meets a timeout or ASSAY_NO_MEMORY runs again alone, so report a lack of memory as nothing else. */
     int sharing_processes;
 } assay_backend;
 

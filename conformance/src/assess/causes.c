@@ -196,6 +196,7 @@ static const struct {
     {is_zero, ASSAY_STRUCTURAL_CAUSE, false},
     {negated, ASSAY_STRUCTURAL_CAUSE, false},
     {scaled_by_power_of_two, ASSAY_STRUCTURAL_CAUSE, false},
+    {assay_wrong_factor, ASSAY_STRUCTURAL_CAUSE, true},
 };
 
 assay_cause_kind assay_find_cause(assay_evidence *evidence) {

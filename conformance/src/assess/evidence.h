@@ -61,6 +61,7 @@ static inline bool assay_lost_only_residue(const assay_evidence *evidence) {
 /* sum_causes.c: what became of the terms of dense sums. */
 bool assay_lost_terms(assay_evidence *evidence);
 bool assay_wrong_finish(assay_evidence *evidence);
+bool assay_wrong_factor(assay_evidence *evidence);
 bool assay_unscaled_bias(assay_evidence *evidence);
 bool assay_saturated_pairs(assay_evidence *evidence);
 

@@ -20,16 +20,19 @@ static const struct {
     {1, 1, 1, true, "the ReLU comes before the bias or the old output is added"},
 };
 
-/* A mask of the finishes that give this witness's result. */
-static unsigned fitting_finishes(const assay_evidence *e, int w) {
+static assay_parts parts_of(const assay_evidence *e, int w) {
     const assay_data *data = e->data;
     const assay_problem *problem = &data->fold.table;
-    const assay_witness *witness = &e->witness[w];
-    const assay_epilogue *epilogue = &data->epilogue;
+    const int64_t *index = e->witness[w].index;
     const assay_inputs inputs = assay_data_inputs(data);
-    const assay_parts right =
-        assay_parts_at(problem, witness->index, inputs, data->values[data->geometry.roles.result].data,
-                       assay_sum(problem, witness->index, inputs));
+    return assay_parts_at(problem, index, inputs, data->values[data->geometry.roles.result].data,
+                          assay_sum(problem, index, inputs));
+}
+
+/* A mask of the finishes that give this witness's result. */
+static unsigned fitting_finishes(const assay_evidence *e, int w) {
+    const assay_epilogue *epilogue = &e->data->epilogue;
+    const assay_parts right = parts_of(e, w);
     assay_epilogue unactivated = *epilogue;
     unactivated.relu = false;
     unactivated.curve = ASSAY_NO_CURVE;
@@ -61,6 +64,51 @@ bool assay_wrong_finish(assay_evidence *e) {
     if (finishes[__builtin_ctz(fitting)].sum == 0 && (is_tiled[0] || is_tiled[1]))
         return assay_conclude(e, cause, "%s, as if its scales came from the padding of their tiles", cause);
     return assay_conclude(e, cause, "%s", cause);
+}
+
+static const struct {
+    assay_parts counts;
+    const char *name;
+} scalable_parts[] = {
+    {{1, 0, 0}, "the sum"}, {{0, 1, 0}, "what beta adds"}, {{0, 0, 1}, "the bias"}, {{1, 1, 1}, "the whole result"}};
+
+/* The factor by which the errors follow these values, if it leaves under a tenth of them unexplained. Else 0. */
+static double fit_errors(const assay_evidence *e, const double *value) {
+    double values = 0;
+    double errors = 0;
+    double products = 0;
+    bool do_values_differ = false;
+    for (int w = 0; w < e->count; w++) {
+        const double error = e->witness[w].got - e->witness[w].want;
+        values += value[w] * value[w];
+        errors += error * error;
+        products += value[w] * error;
+        do_values_differ |= value[w] != value[0];
+    }
+    return do_values_differ && products * products > 0.99 * values * errors ? products / values : 0;
+}
+
+/* Rounding errors are noise. These are in proportion to one part, and a transform's wide bound would let them pass. */
+bool assay_wrong_factor(assay_evidence *e) {
+    const double least_excess = 0x1p-9; /* less may be a bias that has passed through TF32 */
+    if (e->trial->check != ASSAY_SIGNS || assay_has_tail(&e->data->fold.table)) return false;
+    if (e->count < 2 * LEAST_WITNESSES || 2 * e->survey->wrong < e->subject->results) return false;
+    assay_parts parts[ASSAY_WITNESSES];
+    for (int w = 0; w < e->count; w++) parts[w] = parts_of(e, w);
+    for (int i = 0; i < ASSAY_COUNT(scalable_parts); i++) {
+        const assay_parts counts = scalable_parts[i].counts;
+        double value[ASSAY_WITNESSES];
+        for (int w = 0; w < e->count; w++) {
+            const assay_parts part = {counts.sum * parts[w].sum, counts.old * parts[w].old,
+                                      counts.bias * parts[w].bias};
+            value[w] = assay_add_parts(&e->data->epilogue, part);
+        }
+        const double excess = fit_errors(e, value);
+        if (fabs(excess) >= least_excess)
+            return assay_conclude(e, "applies a wrong factor", "%s is %.4g times what it should be",
+                                  scalable_parts[i].name, 1 + excess);
+    }
+    return false;
 }
 
 bool assay_unscaled_bias(assay_evidence *e) {

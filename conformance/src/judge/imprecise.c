@@ -26,13 +26,13 @@ static bool may_be_imprecise(const assay_judging *j, unsigned wrong) {
 
 /* A transform's bound is wide enough for a wrong alpha, once its inputs are narrowed. But rounding would not go away
  * when the factors are powers of two. */
-static bool is_wrong_in_a_factor(assay_judging *j, unsigned wrong) {
-    if (!j->subject.declared.transform || !(wrong >> ASSAY_REAL & 1)) return false;
-    assay_problem problem = *j->subject.problem;
-    if (problem.alpha == j->subject.alpha && problem.beta == j->subject.beta) return false;
-    problem.alpha = j->subject.alpha;
-    problem.beta = j->subject.beta;
-    assay_subject exact = j->subject;
+static bool is_wrong_in_a_factor(assay_judging *j, const assay_subject *subject, unsigned wrong) {
+    if (!subject->declared.transform || !(wrong >> ASSAY_REAL & 1)) return false;
+    assay_problem problem = *subject->problem;
+    if (problem.alpha == subject->alpha && problem.beta == subject->beta) return false;
+    problem.alpha = subject->alpha;
+    problem.beta = subject->beta;
+    assay_subject exact = *subject;
     exact.problem = &problem;
     assay_check_plan plan;
     assay_plan_check(&exact, ASSAY_REAL, &plan);
@@ -74,6 +74,7 @@ typedef struct {
     assay_rung rung;
     unsigned failed;  /* the checks that fail under it */
     unsigned skipped; /* those that it has no trial for */
+    bool shows_wrong_factor;
 } attempt;
 
 /* It gives up at the first failure on ordinary data. */
@@ -92,6 +93,7 @@ static void try_rung(assay_judging *j, attempt *a) {
             (check != ASSAY_SIGNS || can_judge(j, &plan)) && !j->has_stopped && assay_plan_holds(j, &weaker, &plan);
         if (!holds) a->failed |= 1U << check;
     }
+    a->shows_wrong_factor = !j->has_stopped && is_wrong_in_a_factor(j, &weaker, a->failed);
 }
 
 /* The later checks that a still weaker declaration may explain: `range` may need narrower exponents as well, and a rung
@@ -109,6 +111,7 @@ static bool find_rung(assay_judging *j, unsigned wrong, attempt *best) {
         if (is_refuted(j, *weaker, wrong) || (is_found && weaker->transform != best->rung.declaration.transform))
             continue;
         try_rung(j, &a);
+        if (a.shows_wrong_factor) return false;
         if (a.failed & PRECISION_CHECKS) continue;
         if (!is_found || count_unexplained(&a) < count_unexplained(best)) *best = a;
         is_found = true;
@@ -198,7 +201,7 @@ void assay_find_imprecision(assay_judging *j) {
         say_ladder_is_untried(verdict, wrong);
         return;
     }
-    if (is_wrong_in_a_factor(j, wrong) || !find_rung(j, wrong, &best)) return;
+    if (is_wrong_in_a_factor(j, &j->subject, wrong) || !find_rung(j, wrong, &best)) return;
     const unsigned explained = explained_checks(j, &best, wrong);
     if (j->has_stopped || !is_promise_kept(verdict, &best, explained)) return;
     verdict->passes_as = best.rung.declaration;

@@ -71,6 +71,7 @@ static assay_status time_reference(bench *b, assay_error *error) {
 static assay_status time_backend(bench *b, assay_arguments *a, assay_error *error) {
     assay_pool *pool;
     assay_path path;
+    a->pool.may_share = false; /* other workers would disturb the times */
     assay_status status = assay_open_backend(a, &path, &pool, error);
     if (status == ASSAY_OK) status = assay_pool_run(pool, (assay_client){next_job, finish_job, b}, error);
     assay_pool_close(pool);

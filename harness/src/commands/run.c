@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 typedef struct {
-    /* The cases that the worker has yet to run of its problem. They share their data, so they stay on that worker. */
+    /* The cases that the worker has yet to run. They are consecutive, because a plan that is cached under the wrong key
+     * shows only where similar cases run in one process. */
     int64_t next, end;
     assay_case_sequence history; /* it ends with the case in hand */
 } worker_share;
@@ -22,27 +23,35 @@ typedef struct {
     assay_pool *pool;
     assay_journal journal;
     assay_replayer replayer;
-    bool *done;        /* for each case: it has results, or is in another shard */
-    int64_t next, end; /* of the cases that no worker has been given */
+    bool *done; /* for each case: it has results, or is in another shard */
     worker_share share[ASSAY_MAX_WORKERS];
     bool has_several_workers;
     int64_t total, finished, failed; /* cases of this shard */
     int64_t started, shown;          /* when the run began, and when its progress was last shown */
 } run;
 
-/* Every other worker starts from the table's end. Cases that keep the host busy then run beside others that keep the
- * device busy. */
-static bool take_problem(run *r, int worker, worker_share *share) {
-    if (r->next == r->end) return false;
-    if (worker % 2 == 0) {
-        share->next = r->next;
-        share->end = assay_end_of_problem(&r->table, r->next);
-        r->next = share->end;
-    } else {
-        share->end = r->end;
-        share->next = assay_start_of_problem(&r->table, r->end - 1);
-        r->end = share->next;
+/* Where the share's later half starts. The cases of one problem share their data, so they stay together. */
+static int64_t later_half_of(const run *r, const worker_share *share) {
+    if (share->next == share->end) return share->end;
+    const int64_t middle = (share->next + share->end) / 2;
+    const int64_t start = assay_start_of_problem(&r->table, middle);
+    return start >= share->next ? start : assay_end_of_problem(&r->table, middle);
+}
+
+/* Gives an idle worker the later half of the largest share. False if there is none to take. */
+static bool take_over_cases(run *r, worker_share *idle) {
+    worker_share *largest = NULL;
+    int64_t most = 0;
+    for (worker_share *share = r->share; share < r->share + ASSAY_MAX_WORKERS; share++) {
+        const int64_t spare = share->end - later_half_of(r, share);
+        if (spare <= most) continue;
+        largest = share;
+        most = spare;
     }
+    if (!largest) return false;
+    idle->end = largest->end;
+    idle->next = largest->end - most;
+    largest->end = idle->next;
     return true;
 }
 
@@ -51,7 +60,7 @@ static bool next_job(void *context, int worker, assay_job *job, int64_t *ticket)
     run *r = context;
     worker_share *share = &r->share[worker];
     do {
-        if (share->next == share->end && !take_problem(r, worker, share)) return false;
+        if (share->next == share->end && !take_over_cases(r, share)) return false;
         share->next++;
     } while (r->done[share->next - 1]);
     const assay_case *c = &r->table.cases[share->next - 1];
@@ -120,7 +129,7 @@ static assay_status begin(run *r, assay_error *error) {
     r->done = calloc((size_t)r->table.count, sizeof *r->done);
     if (!r->done) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
     ASSAY_TRY(assay_mark_other_shards(&r->table, a->shard, a->shards, r->done, error));
-    r->end = r->table.count;
+    r->share[0].end = r->table.count;
     r->total = count_remaining(r);
     ASSAY_TRY(assay_open_backend(a, &r->backend, &r->pool, error));
     ASSAY_TRY(open_journal(r, error));

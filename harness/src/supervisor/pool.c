@@ -1,7 +1,7 @@
 #include "pool.h"
 #include "serve.h"
+#include "sharing.h"
 #include "signals.h"
-#include "worker.h"
 #include <assay/arithmetic.h>
 #include <assay/clock.h>
 #include <assay/text.h>
@@ -13,9 +13,6 @@
 #include <unistd.h>
 
 enum { POLL_MS = 50, SPARE_POLL_MS = 2, SUSPENDED_SECONDS = 1 };
-
-/* A run of fewer jobs would be over before more processes had started. */
-enum { JOBS_BEFORE_SHARING = 32, MOST_SHARING_WORKERS = 1 + ASSAY_MAX_SPARES };
 
 /* With --in-process, the one worker has no process, and its messages come as calls. */
 typedef struct {
@@ -35,8 +32,7 @@ struct assay_pool {
     bool has_unlike_devices;
     assay_environment environment; /* of all its workers */
     assay_spares *spares;          /* for each of the setup's workers */
-    int64_t finished_jobs;
-    int count; /* of workers: the setup's, and then those that have come to share the first one's device */
+    assay_crew crew;               /* those, and then any that have come to share the first one's device */
     assay_worker worker[];
 };
 
@@ -70,7 +66,7 @@ static void describe_workers(assay_pool *pool) {
 
 /* Waits a moment for something to happen to the workers, and deals with it. */
 static assay_status attend_workers(assay_pool *pool, assay_error *error) {
-    const int count = pool->count;
+    const int count = pool->crew.count;
     struct pollfd waits[ASSAY_MAX_WORKERS];
     int milliseconds = POLL_MS;
     for (int i = 0; i < count; i++) {
@@ -84,8 +80,14 @@ static assay_status attend_workers(assay_pool *pool, assay_error *error) {
     if (assay_seconds_since(before) > SUSPENDED_SECONDS) pool->woke = assay_nanoseconds();
     const int signal = assay_noted_signal();
     if (signal) return ASSAY_FAIL(error, ASSAY_FAILED, "stopped by signal %d (%s)", signal, strsignal(signal));
-    for (int i = 0; i < count; i++)
-        ASSAY_TRY(assay_worker_attend(&pool->worker[i], waits[i].revents != 0, pool->woke, error));
+    for (int i = 0; i < count; i++) {
+        assay_worker *worker = &pool->worker[i];
+        const assay_status status = assay_worker_attend(worker, waits[i].revents != 0, pool->woke, error);
+        if (status == ASSAY_OK) continue;
+        if (!worker->takes_turns) return status;
+        assay_crew_leave_alone(&pool->crew, worker);
+        break;
+    }
     return ASSAY_OK;
 }
 
@@ -114,9 +116,11 @@ static assay_status run_task_in_process(assay_pool *pool, assay_error *error) {
  * none for it. */
 static assay_status supply_worker(assay_pool *pool, assay_worker *worker, assay_client client, assay_error *error) {
     assay_task *task = &worker->task;
+    if (assay_worker_has_findings(worker) && assay_may_be_crowded_out(worker))
+        assay_crew_leave_alone(&pool->crew, worker);
     if (assay_worker_has_findings(worker)) {
         task->state = ASSAY_TASK_NONE;
-        pool->finished_jobs++;
+        assay_crew_count_job(&pool->crew);
         ASSAY_TRY(client.finish(client.context, task->ticket, task->findings, task->count, error));
     }
     if (task->state == ASSAY_TASK_NONE) {
@@ -128,35 +132,18 @@ static assay_status supply_worker(assay_pool *pool, assay_worker *worker, assay_
     return pool->setup.in_process ? run_task_in_process(pool, error) : assay_worker_advance(worker, error);
 }
 
-static assay_worker new_worker(assay_pool *pool, assay_spares *spares, int number) {
-    return (assay_worker){
-        .setup = &pool->setup, .history = &pool->history, .calls = &pool->calls, .spares = spares, .number = number};
-}
-
-/* The further workers begin as spares, so nothing is lost if the device admits no more processes. */
-static void add_sharing_worker(assay_pool *pool) {
-    assay_worker *first = &pool->worker[0];
-    const int wanted = (int)assay_min(first->identity.sharing_processes, MOST_SHARING_WORKERS);
-    if (pool->count >= wanted || pool->finished_jobs < JOBS_BEFORE_SHARING) return;
-    if (!first->takes_turns) assay_spares_start(first->spares, &pool->setup, first->number, wanted - 1);
-    first->takes_turns = true;
-    assay_worker *next = &pool->worker[pool->count];
-    *next = new_worker(pool, first->spares, first->number);
-    next->takes_turns = true;
-    next->identity = first->identity;
-    if (assay_worker_take_spare(next)) pool->count++;
-}
-
 static assay_status run_jobs(assay_pool *pool, assay_client client, bool may_share, assay_error *error) {
+    assay_crew *crew = &pool->crew;
     for (;;) {
-        if (may_share) add_sharing_worker(pool);
+        if (may_share) assay_crew_recruit(crew);
         bool is_busy = false;
-        for (assay_worker *worker = pool->worker; worker < pool->worker + pool->count; worker++) {
-            ASSAY_TRY(supply_worker(pool, worker, client, error));
+        for (assay_worker *worker = pool->worker; worker < pool->worker + crew->count; worker++) {
+            if (!crew->alone || crew->alone == worker) ASSAY_TRY(supply_worker(pool, worker, client, error));
             if (worker->task.state != ASSAY_TASK_NONE) is_busy = true;
         }
-        if (!is_busy) return ASSAY_OK;
-        if (!pool->setup.in_process) ASSAY_TRY(attend_workers(pool, error));
+        if (crew->alone && crew->alone->task.state == ASSAY_TASK_NONE) assay_crew_reunite(crew);
+        else if (!is_busy) return ASSAY_OK;
+        else if (!pool->setup.in_process) ASSAY_TRY(attend_workers(pool, error));
     }
 }
 
@@ -229,7 +216,7 @@ static assay_status start_workers(assay_pool *pool, assay_error *error) {
 
 static assay_status open_pool(const assay_pool_setup *setup, int workers, int first_number, assay_pool **opened,
                               assay_error *error) {
-    const size_t room = (size_t)assay_max(workers, MOST_SHARING_WORKERS);
+    const size_t room = (size_t)assay_max(workers, ASSAY_MOST_SHARING_WORKERS);
     assay_pool *pool = calloc(1, sizeof *pool + room * sizeof(assay_worker));
     *opened = pool;
     if (!pool) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
@@ -240,8 +227,13 @@ static assay_status open_pool(const assay_pool_setup *setup, int workers, int fi
         return ASSAY_FAIL(error, ASSAY_FAILED, "cannot start a worker: %s", strerror(errno));
     pool->spares = calloc((size_t)workers, sizeof *pool->spares);
     if (!pool->spares) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
-    pool->count = workers;
-    for (int i = 0; i < workers; i++) pool->worker[i] = new_worker(pool, &pool->spares[i], first_number + i);
+    pool->crew = (assay_crew){.worker = pool->worker, .count = workers};
+    for (int i = 0; i < workers; i++)
+        pool->worker[i] = (assay_worker){.setup = &pool->setup,
+                                         .history = &pool->history,
+                                         .calls = &pool->calls,
+                                         .spares = &pool->spares[i],
+                                         .number = first_number + i};
     ASSAY_TRY(setup->in_process ? open_in_process(pool, error) : start_workers(pool, error));
     describe_workers(pool);
     return ASSAY_OK;
@@ -259,9 +251,9 @@ void assay_pool_close(assay_pool *pool) {
     if (!pool) return;
     if (pool->local.server.judge && !pool->local.is_device_lost) assay_judge_close(pool->local.server.judge);
     /* Every process is told first, so that they close their backends side by side. */
-    for (int i = 0; i < pool->count; i++)
+    for (int i = 0; i < pool->crew.count; i++)
         if (pool->worker[i].process.pid) shutdown(pool->worker[i].process.socket, SHUT_WR);
-    for (int i = 0; i < pool->count; i++) assay_worker_close(&pool->worker[i]);
+    for (int i = 0; i < pool->crew.count; i++) assay_worker_close(&pool->worker[i]);
     if (pool->setup.turns_file >= 0) close(pool->setup.turns_file);
     free(pool->spares);
     free(pool);

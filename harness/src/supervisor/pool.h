@@ -1,7 +1,8 @@
 /* The supervisor: it gives jobs to workers, outlives their crashes and hangs, and decides whom to blame.
  *
  * The pool has workers (worker.h). Each carries a task (task.h) through one process after another (process.h,
- * spares.h), and checks the device's health after a death (health.h). Inside a process, serve.h runs the backend. */
+ * spares.h), and checks the device's health after a death (health.h). Inside a process, serve.h runs the backend.
+ * Several workers may take turns at one device (sharing.h). */
 #ifndef ASSAY_POOL_H
 #define ASSAY_POOL_H
 

@@ -220,6 +220,7 @@ static assay_status take_lateness(assay_worker *w, double seconds, assay_error *
     } else if (w->state == ASSAY_WORKER_ON_TASK && seconds > assay_full_time_limit(&w->task.job.problem)) {
         assay_note_hung_call(w->calls, call_in_hand(w));
     }
+    if (w->takes_turns) return ASSAY_FAIL(error, ASSAY_FAILED, "the other workers may have held it up");
     return take_death(w, &death, error);
 }
 
@@ -255,6 +256,15 @@ void assay_worker_renew(assay_worker *w) {
     if (w->setup->in_process) return;
     discard_process(w);
     w->spares->are_wanted = true;
+}
+
+void assay_worker_start_over(assay_worker *w) {
+    discard_process(w);
+    w->health = assay_health_check_after_death(w->history);
+    w->holds_findings = false;
+    w->kills = 0;
+    const assay_job job = w->task.job;
+    if (w->task.state != ASSAY_TASK_NONE) assay_task_begin(&w->task, &job, w->task.ticket);
 }
 
 void assay_worker_close(assay_worker *w) {

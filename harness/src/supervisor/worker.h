@@ -47,7 +47,8 @@ bool assay_worker_take_spare(assay_worker *worker);
 assay_status assay_worker_advance(assay_worker *worker, assay_error *error);
 
 /* Deals with its process's next message, its death or its lateness. `woke` is when the supervisor last came back from
- * being suspended. An error means that no kernel is to blame, and there is no verdict. */
+ * being suspended. An error means that no kernel is to blame. Unless the worker takes turns, there is then no verdict.
+ */
 assay_status assay_worker_attend(assay_worker *worker, bool is_readable, int64_t woke, assay_error *error);
 
 assay_status assay_worker_take_message(assay_worker *worker, const assay_message *message, assay_error *error);
@@ -57,6 +58,9 @@ bool assay_worker_has_findings(const assay_worker *worker);
 
 /* Kills the process, so that the next task gets a new one. */
 void assay_worker_renew(assay_worker *worker);
+
+/* Kills the process, and forgets what the task has found so far. */
+void assay_worker_start_over(assay_worker *worker);
 void assay_worker_close(assay_worker *worker);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     long rows;
     bool has_seen_3_rows; /* on any variant, in this process */
     bool has_seen_other_variant;
-    bool is_first_worker, opened_after_fault, is_spoilt, is_lost;
+    bool is_first_worker, opened_after_fault, is_spoilt, is_lost, has_room;
 } context;
 
 static bool exists(const char *path) { return access(path, F_OK) == 0; }
@@ -115,6 +115,22 @@ static bool is_named(const context *c, const char *fault) {
 
 static bool is(const context *c, const char *fault) { return c->misbehaves && is_named(c, fault); }
 
+/* The device has room for one process, which keeps it for life. */
+static bool takes_room(context *c) {
+    if (!c->has_room) c->has_room = flock(open("room", O_CREAT | O_RDONLY, 0666), LOCK_EX | LOCK_NB) == 0;
+    if (!c->has_room) create("crowded");
+    return c->has_room;
+}
+
+static void log_columns(const assay_problem *p) {
+    char name[32];
+    snprintf(name, sizeof name, "columns-%d", getpid());
+    FILE *log = fopen(name, "a");
+    if (!log) return;
+    fprintf(log, "%lld\n", (long long)p->tensor[ASSAY_OUT].length[1]);
+    fclose(log);
+}
+
 static assay_status prepare(void *opened, const assay_problem *p, const assay_variant *variant, void **plan,
                             int64_t *workspace, assay_error *error) {
     context *c = opened;
@@ -125,7 +141,10 @@ static assay_status prepare(void *opened, const assay_problem *p, const assay_va
     if (p->tensor[ASSAY_OUT].length[0] == 3) c->has_seen_3_rows = true;
     if (!is_named(c, "after-")) c->has_seen_other_variant = true;
     if (is(c, "prepare-crash") || (is(c, "prepare-once") && create("crashed"))) abort();
-    if (is(c, "greedy")) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "the device is full");
+    if (is(c, "alone")) log_columns(p);
+    if (is(c, "waits-for-room") && !takes_room(c)) pause();
+    if (is(c, "greedy") || (is(c, "needs-room") && !takes_room(c)))
+        return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "the device is full");
     return is_named(c, "declines") ? ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "not today") : ASSAY_OK;
 }
 
