@@ -23,3 +23,10 @@ known:
     cause: [writes past the output, "touches memory past the end of *"]
     when: *library
     reason: "empty-batch: multiplies one pair of matrices where the batch count is 0"
+
+  - case: ["*one-column*vast-operand*", "cublaslt/vast-vector/*"]
+    variant: "algo13-*"
+    status: [crash, memory]
+    check: *every
+    when: *library
+    reason: "vast-vector: crashes on a vector whose offsets pass 2^31 bytes"

@@ -193,6 +193,12 @@ known:
     reason: "unstated-transform: inexact on small integers, with no FFT or Winograd note"
   - {<<: *transform, has: input-gradient, variant: [engine5, "engine5-*"]}
   - {<<: *transform, has: weight-gradient, variant: [engine4, "engine4-*", "engine17*"]}
+  # On so long a sum, a transform's bound could hide a lost term, so Assay does not call the errors rounding.
+  - <<: *transform
+    case: ["precision/many-positions/*f16/*", "grid/positions/*f16/*", "vision/vae-out/*f16/*"]
+    has: weight-gradient
+    variant: "engine17*"
+    status: wrong
   # A transform's sums also overflow sooner.
   - &overflow {<<: *transform, status: wrong, check: range, cause: overflows}
   - {<<: *overflow, has: input-gradient, variant: [engine5, "engine5-*"]}
