@@ -193,7 +193,7 @@ known:
     reason: "unstated-transform: inexact on small integers, with no FFT or Winograd note"
   - {<<: *transform, has: input-gradient, variant: [engine5, "engine5-*"]}
   - {<<: *transform, has: weight-gradient, variant: [engine4, "engine4-*", "engine17*"]}
-  # On so long a sum, a transform's bound could hide a lost term, so Assay does not call the errors rounding.
+  # On these long sums, Assay does not put the same errors down to rounding.
   - <<: *transform
     case: ["precision/many-positions/*f16/*", "grid/positions/*f16/*", "vision/vae-out/*f16/*"]
     has: weight-gradient
