@@ -253,7 +253,8 @@ void assay_pool_close(assay_pool *pool) {
     /* Every process is told first, so that they close their backends side by side. */
     for (int i = 0; i < pool->crew.count; i++)
         if (pool->worker[i].process.pid) shutdown(pool->worker[i].process.socket, SHUT_WR);
-    for (int i = 0; i < pool->crew.count; i++) assay_worker_close(&pool->worker[i]);
+    const int64_t told = assay_nanoseconds();
+    for (int i = 0; i < pool->crew.count; i++) assay_worker_close(&pool->worker[i], told);
     if (pool->setup.turns_file >= 0) close(pool->setup.turns_file);
     free(pool->spares);
     free(pool);

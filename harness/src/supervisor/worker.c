@@ -267,9 +267,10 @@ void assay_worker_start_over(assay_worker *w) {
     if (w->task.state != ASSAY_TASK_NONE) assay_task_begin(&w->task, &job, w->task.ticket);
 }
 
-void assay_worker_close(assay_worker *w) {
+void assay_worker_close(assay_worker *w, int64_t told) {
     assay_spares_clear(w->spares);
-    assay_process_stop(&w->process, w->state == ASSAY_WORKER_WAITING ? CLOSE_SECONDS : 0);
+    const double patience = w->state == ASSAY_WORKER_WAITING ? CLOSE_SECONDS - assay_seconds_since(told) : 0;
+    assay_process_stop(&w->process, patience);
     assay_process_free(&w->process);
     assay_task_free(&w->task);
 }

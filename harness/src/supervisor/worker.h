@@ -61,6 +61,8 @@ void assay_worker_renew(assay_worker *worker);
 
 /* Kills the process, and forgets what the task has found so far. */
 void assay_worker_start_over(assay_worker *worker);
-void assay_worker_close(assay_worker *worker);
+
+/* Its backend has a few seconds to close, counted from when the process was `told` to end. */
+void assay_worker_close(assay_worker *worker, int64_t told);
 
 #endif
