@@ -1,3 +1,4 @@
+#include "../src/hunt/known.h"
 #include "mock.h"
 #include <stdio.h>
 #include <string.h>
@@ -88,6 +89,35 @@ TEST(hunt, an_entry_knows_a_failure_by_the_id_that_its_problem_would_get) {
     EXPECT_EXIT(1, "", "test -e o/fault-1.yaml");
     EXPECT_EXIT(1, "1. wrong", HUNT "--option rows=0 --option variants=wrong --seconds 0.5 --expect f16.yaml t.yaml");
     EXPECT_EXIT(2, "reads files only for --expect", HUNT "t.yaml");
+}
+
+#define BRACKETED "--option rows=0 --option 'variants=wrong+tile[8]' t.yaml --expect "
+
+TEST(hunt, globs_match_as_they_do_in_a_run) {
+    assay_enter_scratch(__func__);
+    assay_write_file("t.yaml", "cases: [{name: other, op: matmul, x: [3, 5], y: [5, 4]}]");
+    assay_write_file("bare.yaml", "known: [{case: '*', variant: 'wrong+tile[8]'}]");
+    assay_write_file("escaped.yaml", "known: [{case: '*', variant: 'wrong+tile[[]8]', reason: an old one}]");
+    EXPECT_EXIT(0, "1 known", "assay run --backend $BUILD/tests/mock.so " BRACKETED "escaped.yaml");
+    EXPECT_EXIT(0, ": an old one", HUNT "--seconds 0.5 " BRACKETED "escaped.yaml");
+    EXPECT_EXIT(1, "1 failed", "assay run --backend $BUILD/tests/mock.so " BRACKETED "bare.yaml");
+    EXPECT_EXIT(1, "1. wrong", HUNT "--seconds 0.5 " BRACKETED "bare.yaml");
+}
+
+TEST(hunt, a_known_cause_in_one_check_excuses_no_other_cause_in_another) {
+    assay_suspect seen = {.variant = "kernel"};
+    assay_verdict verdict = {0};
+    verdict.checks[ASSAY_SIGNS] = (assay_check_outcome){.ran = true, .outcome = ASSAY_WRONG, .cause = "drops terms"};
+    verdict.checks[ASSAY_RANGE] = (assay_check_outcome){.ran = true, .outcome = ASSAY_WRONG, .cause = "overflows"};
+    assay_verdict_summarise(&verdict);
+    assay_failure failures[ASSAY_MAX_FAILURES];
+    EXPECT_EQ(assay_list_failures(&verdict, failures), 1);
+    seen.failure = failures[0];
+
+    const assay_expectation knows_one = {.causes = (const char *[]){"drops terms", NULL}};
+    const assay_expectation knows_both = {.causes = (const char *[]){"drops terms", "overflows", NULL}};
+    EXPECT_EQ(assay_entry_admits(&knows_one, &seen), false);
+    EXPECT_EQ(assay_entry_admits(&knows_both, &seen), true);
 }
 
 #define HUNT_WITH_KNOWN_BETA HUNT "--option rows=0 --expect k.yaml t.yaml --option variants="

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 static void excuse_result(const assay_review *v, const assay_expectation *e, assay_result *r) {
-    if (r->standing == ASSAY_NOT_JUDGED && assay_globs_list(e->statuses, r->status) &&
-        assay_globs_admit(e->causes, r->cause)) {
+    if (r->standing == ASSAY_NOT_JUDGED && assay_admits_unjudged(e, r->status, r->cause)) {
         r->standing = ASSAY_KNOWN_NOT_JUDGED;
         r->reason = e->reason;
     }

@@ -29,14 +29,6 @@ assay_result *assay_next_match(assay_search *s) {
     return match;
 }
 
-bool assay_globs_list(const char *const *globs, const char *name) {
-    for (const char *const *glob = globs; glob && *glob; glob++)
-        if (fnmatch(*glob, name, 0) == 0) return true;
-    return false;
-}
-
-bool assay_globs_admit(const char *const *globs, const char *name) { return !globs || assay_globs_list(globs, name); }
-
 bool assay_admits_variant(const assay_review *v, const assay_expectation *e, const char *variant) {
     if (!e->variants) return true;
     const json_t *seen = json_object_get(v->variants_seen, variant);
@@ -48,9 +40,4 @@ bool assay_admits_variant(const assay_review *v, const assay_expectation *e, con
 
 bool assay_admits_result(const assay_review *v, const assay_expectation *e, const assay_result *r) {
     return assay_admits_variant(v, e, r->variant) && assay_expectation_fits(e, r->properties);
-}
-
-bool assay_admits_failure(const assay_expectation *e, const char *status, const char *check, const char *cause) {
-    return assay_globs_admit(e->statuses, status) && assay_globs_admit(e->checks, check) &&
-           assay_globs_admit(e->causes, cause);
 }

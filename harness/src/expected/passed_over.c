@@ -28,7 +28,7 @@ static bool would_matter(const assay_review *v, const assay_expectation *e, bool
         for (const assay_result *r = assay_next_match(&s); r; r = assay_next_match(&s)) {
             if (!assay_admits_result(v, e, r)) continue;
             if (!is_known) return true;
-            if (r->standing == ASSAY_NOT_JUDGED && assay_globs_list(e->statuses, r->status)) return true;
+            if (r->standing == ASSAY_NOT_JUDGED && assay_admits_unjudged(e, r->status, r->cause)) return true;
             if (r->standing == ASSAY_FAILED_CHECK && assay_admits_failure(e, r->status, r->check, r->cause))
                 return true;
         }

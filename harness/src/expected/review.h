@@ -3,6 +3,7 @@
 #define ASSAY_REVIEW_H
 
 #include "expected.h"
+#include "globs.h"
 
 /* How far one result has been excused. */
 typedef struct {
@@ -37,18 +38,10 @@ assay_search assay_start_search(const assay_review *v, const char *pattern);
 /* NULL after the last. */
 assay_result *assay_next_match(assay_search *s);
 
-/* Whether one of the globs matches the name. The list ends in NULL. */
-bool assay_globs_list(const char *const *globs, const char *name);
-
-/* A list that was left out admits every name. */
-bool assay_globs_admit(const char *const *globs, const char *name);
-
 /* An entry may list thousands of variants, so each name is matched once. Clear `variants_seen` for a new entry. */
 bool assay_admits_variant(const assay_review *v, const assay_expectation *e, const char *variant);
 
 bool assay_admits_result(const assay_review *v, const assay_expectation *e, const assay_result *r);
-
-bool assay_admits_failure(const assay_expectation *e, const char *status, const char *check, const char *cause);
 
 /* known.c */
 

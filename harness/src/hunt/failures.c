@@ -17,8 +17,11 @@ static assay_failure gravest_failure(const assay_verdict *verdict) {
         .died = outcome == ASSAY_CRASH || outcome == ASSAY_TIMEOUT,
         .checks = checks_with(verdict, outcome),
     };
-    for (int i = 0; i < ASSAY_CHECKS; i++)
-        if (verdict->checks[i].died && verdict->checks[i].outcome == outcome) failure.died = true;
+    for (int i = 0; i < ASSAY_CHECKS; i++) {
+        if (verdict->checks[i].outcome != outcome) continue;
+        if (verdict->checks[i].died) failure.died = true;
+        ASSAY_WRITE(failure.cause_in[i], "%s", verdict->checks[i].cause);
+    }
     ASSAY_WRITE(failure.check, "%s", verdict->check);
     ASSAY_WRITE(failure.cause, "%s", verdict->cause);
     ASSAY_WRITE(failure.detail, "%s", verdict->detail);

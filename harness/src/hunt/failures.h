@@ -13,6 +13,7 @@ typedef struct {
     char check[sizeof(assay_verdict){0}.check];
     char cause[sizeof(assay_verdict){0}.cause];
     char detail[sizeof(assay_verdict){0}.detail];
+    char cause_in[ASSAY_CHECKS][sizeof(assay_verdict){0}.cause]; /* for each check in the mask */
 } assay_failure;
 
 /* A failure of one variant on one case. */

@@ -1,4 +1,5 @@
 #include "known.h"
+#include "../expected/globs.h"
 #include "../selection.h"
 #include "traits.h"
 #include <stdlib.h>
@@ -55,13 +56,16 @@ static bool has_properties(const assay_expectation *entry, const assay_hunt_case
 
 bool assay_entry_admits(const assay_expectation *entry, const assay_suspect *seen) {
     const assay_failure *failure = &seen->failure;
-    if (!assay_id_matches(seen->variant, entry->variants)) return false;
-    if (!assay_id_matches(assay_outcome_name(failure->outcome), entry->statuses)) return false;
-    if (!assay_id_matches(failure->cause, entry->causes) || !has_properties(entry, &seen->failing)) return false;
-    if (failure->outcome == ASSAY_UNJUDGED) return entry->statuses != NULL;
-    for (int check = 0; check < ASSAY_CHECKS; check++)
-        if (failure->checks >> check & 1 && !assay_id_matches(assay_check_name(check), entry->checks)) return false;
-    return failure->checks != 0 || assay_id_matches(failure->check, entry->checks);
+    const char *status = assay_outcome_name(failure->outcome);
+    if (!assay_globs_admit(entry->variants, seen->variant) || !has_properties(entry, &seen->failing)) return false;
+    if (failure->outcome == ASSAY_UNJUDGED) return assay_admits_unjudged(entry, status, failure->cause);
+    if (!assay_admits_failure(entry, status, failure->check, failure->cause)) return false;
+    for (int check = 0; check < ASSAY_CHECKS; check++) {
+        const bool has_failed = failure->checks >> check & 1;
+        if (!has_failed) continue;
+        if (!assay_admits_failure(entry, status, assay_check_name(check), failure->cause_in[check])) return false;
+    }
+    return true;
 }
 
 static bool matches_id(const assay_expectation *entry, const assay_hunt_case *c) {
@@ -76,7 +80,7 @@ static bool matches_id(const assay_expectation *entry, const assay_hunt_case *c)
     assay_error error;
     const bool is_read =
         fclose(to) == 0 && is_written && assay_table_parse_case(&table, "hunt", text, &error) == ASSAY_OK;
-    const bool matches = is_read && assay_id_matches(table.cases[0].id, entry->patterns);
+    const bool matches = is_read && assay_globs_list(entry->patterns, table.cases[0].id);
     assay_table_free(&table);
     free(text);
     return matches;
@@ -98,7 +102,7 @@ int assay_list_examples(const assay_known *known, const assay_expectation *entry
     double distance[ASSAY_MOST_EXAMPLES];
     int count = 0;
     for (const assay_case *c = known->cases.cases; c < known->cases.cases + known->cases.count; c++) {
-        if (c->flops > largest_example || !assay_id_matches(c->id, entry->patterns)) continue;
+        if (c->flops > largest_example || !assay_globs_list(entry->patterns, c->id)) continue;
         const assay_case_spec spec = assay_spec_of(c);
         assay_hunt_case example;
         if (spec.op != like->spec.op || spec.direction != like->spec.direction) continue;
