@@ -100,6 +100,40 @@ TEST(false_passes, a_narrow_result_hides_no_compensation_in_16_bits_and_14_bits_
         }
 }
 
+#define REQUANTISED "scale_x: tensor, scale_out: tensor, "
+
+TEST(false_passes, an_8_bit_result_hides_no_wrong_curve) {
+    static const char *const cases[] = {
+        "{dtype: {x: u8, w: i8}, out_dtype: u8, in_channels: 8, out_channels: 8, input: [6, 6], filter: 3, " REQUANTISED
+        "activation: gelu}",
+        "{op: matmul, dtype: i8, x: [12, 32], y: [32, 16], " REQUANTISED "zero_out: tensor, activation: gelu_tanh}",
+        "{op: matmul, dtype: e4m3, out_dtype: e4m3, x: [12, 32], y: [32, 16], " REQUANTISED "activation: gelu}"};
+    for (uint64_t seed = 0; seed < 4; seed++)
+        for (int i = 0; i < ASSAY_COUNT(cases); i++) {
+            const assay_verdict sigmoid = judge_declaring(SIGMOID_GELU, (assay_declaration){0}, cases[i], seed);
+            EXPECT_STATUS(sigmoid, ASSAY_WRONG);
+            /* An unsigned result cannot show the tail below 0, which is most of what the short curve loses. */
+            if (i == 0) continue;
+            const assay_verdict cut_short = judge_declaring(SHORT_CURVE, (assay_declaration){0}, cases[i], seed);
+            EXPECT_THAT(assay_is_failure(cut_short.outcome), "it is %s", assay_outcome_name(cut_short.outcome));
+        }
+}
+
+TEST(false_passes, early_rounding_does_not_excuse_the_other_gelu) {
+    const assay_declaration rounds_early = {.rounds_before_adding = true};
+    const char *fused = "{op: matmul, dtype: bf16, x: [12, 32], y: [32, 16], activation: gelu}";
+    const assay_verdict verdict = judge_declaring(TANH_FOR_ERF, rounds_early, fused, 0);
+    EXPECT_THAT(assay_is_failure(verdict.outcome), "it is %s", assay_outcome_name(verdict.outcome));
+    const assay_verdict staged = judge_seeded(STAGED_ACTIVATION, NULL, fused);
+    EXPECT_STATUS(staged, ASSAY_PASS);
+}
+
+TEST(false_passes, no_transform_is_advised_for_a_wrong_curve) {
+    const char *fused = "{dtype: f16, in_channels: 8, out_channels: 8, input: [6, 5], filter: 3, activation: gelu}";
+    const assay_verdict verdict = judge_seeded(SIGMOID_GELU, NULL, fused);
+    EXPECT_STATUS(verdict, ASSAY_WRONG);
+}
+
 TEST(false_passes, an_over_read_does_not_hide_wrong_values) {
     const assay_declaration over_reads = {.overread_bytes = 4096};
     const assay_verdict verdict =

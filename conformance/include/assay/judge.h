@@ -4,6 +4,7 @@
 
 #include <assay/backend.h>
 #include <assay/reference.h>
+#include <string.h>
 
 typedef enum {
     ASSAY_PASS,
@@ -41,6 +42,13 @@ typedef enum {
 
 /* NULL past the last. */
 const char *assay_check_name(int check);
+
+/* Starts the reason of a check that Assay could not run, as for want of memory. */
+#define ASSAY_SKIPPED_CHECK "skipped: "
+
+static inline bool assay_says_skipped(const char *reason) {
+    return strncmp(reason, ASSAY_SKIPPED_CHECK, strlen(ASSAY_SKIPPED_CHECK)) == 0;
+}
 
 /* How one check ended. All zeros is a check that has not run. */
 typedef struct {

@@ -12,7 +12,10 @@ static bool never_written(assay_evidence *e) {
     if (2 * unwritten <= e->survey->wrong) return false;
     const char *subject = unwritten == 1 ? "it was" : "they were";
     if (unwritten < e->survey->wrong) subject = "most were";
-    return assay_conclude(e, "leaves elements unwritten", "%s never written", subject);
+    /* In 8 bits, a NaN that was computed has the very code that the result started as. */
+    const bool may_be_computed = e->data->epilogue.curve && result_format(e)->size == 1 && result_format(e)->nan;
+    return assay_conclude(e, "leaves elements unwritten", "%s never written%s", subject,
+                          may_be_computed ? ", or the activation gave NaN" : "");
 }
 
 static bool turned_infinity(assay_evidence *e) {
@@ -35,7 +38,7 @@ static bool swallowed(assay_evidence *e) {
 static bool read_nan(assay_evidence *e) {
     bool any = false;
     for (int w = 0; w < e->count; w++) any |= isnan(e->witness[w].got) != 0;
-    if (!any || e->data->key.recipe.stream != ASSAY_SIGNS) return false;
+    if (!any || e->data->key.recipe.stream % ASSAY_CHECKS != ASSAY_SIGNS) return false;
     const assay_problem *table = &e->data->fold.table;
     if (table->has_addend && e->survey->wrong == assay_elements(&e->survey->result))
         return assay_conclude(e, "reads memory that it should not",
@@ -90,7 +93,7 @@ static bool has_wide_differences(const assay_evidence *e) {
 
 static bool wrapped(assay_evidence *e) {
     const assay_format *format = result_format(e);
-    if (has_wide_differences(e)) return false;
+    if (has_wide_differences(e) || assay_is_blurred_by_scale_out(e)) return false;
     for (int w = 0; w < e->count; w++) {
         const double difference = rint(e->witness[w].want) - e->witness[w].got;
         if (!format->integer || !is_beyond_range(e, e->witness[w].want)) return false;
@@ -122,7 +125,7 @@ static bool negated(assay_evidence *e) {
         if (!assay_gives(e, w, -e->witness[w].before) || e->witness[w].got == 0) return false;
     const bool is_whole_sum = e->trial->deviation > 0;
     /* Among answers of one size, any other answer looks negated. */
-    if (!do_answers_differ_in_size(e)) return false;
+    if (!do_answers_differ_in_size(e) || assay_is_blurred_by_scale_out(e)) return false;
     return is_whole_sum && e->count >= 8 && assay_conclude(e, "negates its results", "they have the opposite sign");
 }
 
@@ -148,8 +151,10 @@ static bool ties_away(assay_evidence *e) {
     return e->count >= 4 && assay_conclude(e, "rounds ties away from zero", "halves are not rounded to even");
 }
 
+/* A scale_out that is rounded down would look the same. */
 static bool truncated(assay_evidence *e) {
     const assay_format *format = result_format(e);
+    if (e->data->key.recipe.fill[ASSAY_SCALE_OUT].values == ASSAY_FULL_BITS) return false;
     for (int w = 0; w < e->count; w++) {
         const assay_witness *witness = &e->witness[w];
         const assay_epilogue *epilogue = &e->data->epilogue;
@@ -178,6 +183,7 @@ static const struct {
     {swallowed, ASSAY_SPECIAL_CAUSE, false},
     {read_nan, ASSAY_STRUCTURAL_CAUSE, false},
     {overflowed, ASSAY_RANGE_CAUSE, false},
+    {assay_rounded_scale, ASSAY_ROUNDING_CAUSE, false},
     {assay_wrong_tail, ASSAY_STRUCTURAL_CAUSE, false},
     {clamped, ASSAY_STRUCTURAL_CAUSE, false},
     {assay_wrong_finish, ASSAY_STRUCTURAL_CAUSE, true},

@@ -55,6 +55,16 @@ static bool have_few_bits(const assay_evidence *e, int bits) {
     return true;
 }
 
+/* The other trials of `full` have passed by then, so nothing coarser is wrong with the scale. */
+bool assay_rounded_scale(assay_evidence *e) {
+    if (!e->trial->is_beside_tie) return false;
+    assay_slot slot = ASSAY_SCALE_OUT;
+    for (int i = 0; i < 2; i++)
+        if (e->data->key.recipe.fill[assay_scale_slot(i)].multiplier) slot = assay_scale_slot(i);
+    return assay_conclude(e, "loses bits of its scales", "%s, or a product with it, is rounded before the result is",
+                          name_of(e, slot));
+}
+
 /* Cutting a value to its exponent loses less than half of it, and rounding it to that adds no more than a third. */
 bool assay_lost_input_bits(assay_evidence *e) {
     const assay_slot slot = slot_with(e, ASSAY_FULL_BITS);

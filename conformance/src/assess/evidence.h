@@ -58,6 +58,21 @@ static inline bool assay_lost_only_residue(const assay_evidence *evidence) {
     return true;
 }
 
+/* Results that have all saturated, or are all 0, would fit many mistakes. */
+static inline bool assay_has_varied_witnesses(const assay_evidence *e) {
+    for (int w = 1; w < e->count; w++)
+        for (int other = 1; other < w; other++)
+            if (e->witness[w].got != e->witness[0].got && e->witness[other].got != e->witness[0].got &&
+                e->witness[w].got != e->witness[other].got)
+                return true;
+    return false;
+}
+
+/* Past `signs`, scale_out may be so far from 1 that a wrong sum shows only as 0, or as an end of the range. */
+static inline bool assay_is_blurred_by_scale_out(const assay_evidence *e) {
+    return e->data->fold.table.has_scale_out && e->trial->check != ASSAY_SIGNS && !assay_has_varied_witnesses(e);
+}
+
 /* sum_causes.c: what became of the terms of dense sums. */
 bool assay_lost_terms(assay_evidence *evidence);
 bool assay_wrong_finish(assay_evidence *evidence);
@@ -76,6 +91,7 @@ bool assay_skipped_empty_group(assay_evidence *evidence);
 bool assay_confused_groups(assay_evidence *evidence);
 
 /* element_causes.c: what became of single elements, in sums of one term. */
+bool assay_rounded_scale(assay_evidence *evidence);
 bool assay_lost_input_bits(assay_evidence *evidence);
 bool assay_read_elsewhere(assay_evidence *evidence);
 bool assay_took_another_scale(assay_evidence *evidence);

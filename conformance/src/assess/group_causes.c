@@ -11,7 +11,9 @@ bool assay_skipped_empty_group(assay_evidence *e) {
     if (!table->groups || table->direction != ASSAY_BACKWARD_Y) return false;
     for (int w = 0; w < e->count; w++)
         if (assay_rows_of_group(table, e->witness[w].index[0]).count != 0) return false;
-    return assay_conclude(e, "skips an empty group", "the gradient of an empty group must be written, with a sum of 0");
+    return assay_conclude(e, "skips an empty group",
+                          "the gradient of an empty group must be written, with a sum of 0%s",
+                          assay_reads_result(table) ? " added to beta times its old value" : "");
 }
 
 /* Whether a witness is what it would be in another problem. In a row that is spare there, it may be anything. */
@@ -55,10 +57,11 @@ static bool has_moved(assay_evidence *e, int64_t first, int64_t last) {
     return false;
 }
 
-/* NaN alone shows only that some spare row was read, unless it is what the result started as. */
+/* NaN alone shows only that some spare row was read, unless it is what the result started as. No boundary
+ * leaves a weight gradient unwritten. */
 static bool has_moved_ends(assay_evidence *e) {
     const assay_problem *table = &e->data->fold.table;
-    bool are_all_nan = e->survey->unwritten == 0;
+    bool are_all_nan = e->survey->unwritten == 0 || table->direction == ASSAY_BACKWARD_Y;
     for (int w = 0; w < e->count; w++) are_all_nan &= __builtin_isnan(e->witness[w].got) != 0;
     if (are_all_nan) return false;
     if (has_moved(e, 0, table->groups - 1) || has_moved(e, 0, table->groups)) return true;

@@ -217,20 +217,11 @@ static bool find_operands(assay_evidence *e, const mistake *m) {
     return assay_conclude(e, m->cause, m->sentence, names);
 }
 
-/* Results that have all saturated, or are all 0, would fit many mistakes. */
-static bool has_varied_witnesses(const assay_evidence *e) {
-    for (int w = 1; w < e->count; w++)
-        for (int other = 1; other < w; other++)
-            if (e->witness[w].got != e->witness[0].got && e->witness[other].got != e->witness[0].got &&
-                e->witness[w].got != e->witness[other].got)
-                return true;
-    return false;
-}
-
 bool assay_misread_operand(assay_evidence *e) {
     const assay_data *data = e->data;
     if (e->trial->check != ASSAY_SIGNS || e->count < LEAST_WITNESSES || !data->fold.keeps_terms) return false;
-    if (assay_longest_sum(&data->fold.table) * e->count > MOST_TERMS_IN_ALL || !has_varied_witnesses(e)) return false;
+    if (assay_longest_sum(&data->fold.table) * e->count > MOST_TERMS_IN_ALL || !assay_has_varied_witnesses(e))
+        return false;
     for (const mistake *m = mistakes; m < mistakes + ASSAY_COUNT(mistakes); m++)
         if (find_operands(e, m)) return true;
     return false;

@@ -214,6 +214,7 @@ bool assay_lost_terms(assay_evidence *e) {
     const int64_t terms = assay_longest_sum(&data->fold.table);
     if (fill->values != ASSAY_INTEGERS || e->trial->check == ASSAY_SPECIAL || !data->fold.keeps_terms) return false;
     if (assay_lost_only_residue(e)) return false;
+    if (assay_is_blurred_by_scale_out(e)) return false;
     /* A wrong hypothesis fits a witness about once in its spread of values, and at most every other time. */
     const bool has_many_values = fill->largest > 16 && assay_format_of(assay_data_result(data)->dtype)->bits >= 8;
     const double certainty = e->count * (has_many_values ? 5 : 1.5);

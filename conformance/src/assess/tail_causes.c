@@ -42,6 +42,23 @@ static bool can_tell_curves_apart(const assay_evidence *e, assay_curve other) {
 /* A step that is left out spoils results everywhere. In a few of them, a wrong scale can look the same. */
 static bool is_widespread(const assay_evidence *e) { return 4 * e->survey->wrong > e->subject->results; }
 
+/* Whether about as many results are wrong as that epilogue would spoil. The witnesses cannot show that it is refuted by
+ * results that are right. */
+static bool spoils_as_many(const assay_evidence *e, const assay_epilogue *other) {
+    const assay_data *data = e->data;
+    const assay_tensor *table = assay_data_result(data);
+    const double *want = data->want.data;
+    const double *before = data->before.data;
+    const double *partner = data->epilogue.is_gated ? data->partner.data : before;
+    int64_t spoilt = 0;
+    for (int64_t n = 0; n < assay_elements(table); n++) {
+        const double given = assay_finish_value(other, before[n], partner[n]) + other->zero_out;
+        if (isfinite(want[n]) && assay_round(table->dtype, given) != assay_round(table->dtype, want[n])) spoilt++;
+    }
+    const double wrong_share = (double)e->survey->wrong / (double)assay_elements(&e->survey->result);
+    return wrong_share >= 0.7 * (double)spoilt / (double)assay_elements(table);
+}
+
 static bool has_other_activation(assay_evidence *e) {
     const assay_epilogue *own = &e->data->epilogue;
     if (!own->curve && !own->relu) return false;
@@ -57,19 +74,21 @@ static bool has_other_activation(assay_evidence *e) {
             return assay_conclude(e, "computes another activation", "it computes %s, not %s",
                                   assay_curve_name(other.curve), own_name);
     other.curve = ASSAY_NO_CURVE;
+    const bool has_only_addends = e->data->key.recipe.fill[e->subject->operand[0]].values == ASSAY_ZEROS;
     if (is_widespread(e) && explains_all(e, &other, false))
-        return assay_conclude(e, "leaves out the activation", "%s is not applied", own_name);
+        return assay_conclude(e, "leaves out the activation", "%s is not applied%s", own_name,
+                              has_only_addends ? " to what is added to the sum" : "");
     return is_like_relu && assay_conclude(e, "computes another activation", "there it computes relu, not %s", own_name);
 }
 
 static bool has_other_output_step(assay_evidence *e) {
     const assay_epilogue *own = &e->data->epilogue;
-    if (!is_widespread(e)) return false;
+    if (!is_widespread(e) || assay_is_blurred_by_scale_out(e)) return false;
     assay_epilogue other = *own;
     other.scale_out = 1;
-    const bool ignores = own->scale_out != 1 && explains_all(e, &other, false);
+    const bool ignores = own->scale_out != 1 && explains_all(e, &other, false) && spoils_as_many(e, &other);
     other.scale_out = 1 / own->scale_out;
-    const bool divides = own->scale_out != 1 && explains_all(e, &other, false);
+    const bool divides = own->scale_out != 1 && explains_all(e, &other, false) && spoils_as_many(e, &other);
     if (ignores && divides) return assay_conclude(e, "ignores scale_out", "it ignores scale_out, or divides by it");
     if (ignores) return assay_conclude(e, "ignores scale_out", "scale_out is not applied");
     if (divides) return assay_conclude(e, "divides by scale_out", "it divides by scale_out, and should multiply");

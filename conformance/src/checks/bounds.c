@@ -107,21 +107,32 @@ void assay_allow_early_saturation(const assay_subject *s, assay_trial *trial) {
         trial->tolerance.late_addends = ceil(trial->addends);
 }
 
+/* Each product may be rounded, and where inputs are narrowed, so may each scale and its product with the operand. */
+double assay_scaling_error(const assay_subject *s) {
+    const assay_declaration *d = &s->declared;
+    const int scales = assay_has_scale(s, 0) + assay_has_scale(s, 1);
+    const int kept = (int)assay_min(d->input_bits, EMULATED_F32_BITS);
+    return 4 * last_place(d->partial_bits) + scales * (d->products > 1 ? 2.125 : 1.0625) * last_place(kept);
+}
+
+double assay_tail_error(const assay_subject *s) {
+    const assay_declaration *d = &s->declared;
+    return 2 * finishing_error(s) + (d->partial_bits < d->accumulator_bits ? last_place(d->partial_bits) : 0);
+}
+
 void assay_allow_for_tail(const assay_subject *s, assay_trial *trial) {
     const assay_problem *problem = s->problem;
     assay_tolerance *tolerance = &trial->tolerance;
     const bool has_products = problem->curve || problem->gate;
     if (problem->curve) tolerance->curve_error = ldexp(1, -s->declared.activation_bits);
     if (has_products || trial->recipe.fill[ASSAY_SCALE_OUT].values == ASSAY_FULL_BITS)
-        tolerance->finish_error =
-            2 * finishing_error(s) +
-            (s->declared.partial_bits < s->declared.accumulator_bits ? last_place(s->declared.partial_bits) : 0);
+        tolerance->finish_error = assay_tail_error(s);
     /* A kernel may add zero_out before it rounds, where a value that is not exact loses its last bits. */
     if (problem->has_zero_out && (tolerance->absolute > 0 || tolerance->relative > 0 || tolerance->finish_error > 0))
         tolerance->permits |= ASSAY_ZERO_OUT_MAY_ROUND;
     if (!has_products || !s->declared.rounds_before_adding) return;
     tolerance->grain = 0;
-    assay_allow_early_rounding(s, 0, tolerance);
+    if (!trial->sums_fit_result) assay_allow_early_rounding(s, 0, tolerance);
     /* The activation may be rounded too, before the gate. */
     if (problem->gate) tolerance->finish_error += 1.0625 * last_place(assay_format_in(s, ASSAY_OUT)->bits);
 }

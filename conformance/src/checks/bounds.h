@@ -35,6 +35,12 @@ void assay_allow_usual_rounding(const assay_subject *subject, assay_trial *trial
 /* For a result that is one product, or one old value, times the case's own alpha or beta. */
 assay_tolerance assay_one_term_tolerance(const assay_subject *subject);
 
+/* The relative error of one term whose scales use every bit. */
+double assay_scaling_error(const assay_subject *subject);
+
+/* The relative error of the products with a gate's partner and with scale_out. */
+double assay_tail_error(const assay_subject *subject);
+
 /* Adds room for the activation, the gate and scale_out. */
 void assay_allow_for_tail(const assay_subject *subject, assay_trial *trial);
 

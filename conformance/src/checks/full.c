@@ -9,7 +9,6 @@ enum {
     INTEGER_BITS = 22,   /* an integer may pass through f32 */
     SCALED_OPERAND_BITS = 11,
     MOST_ROUNDS = 4,
-    CURVE_SAMPLES = 256,
     EIGHTHS = -3, /* as an exponent */
 };
 
@@ -79,23 +78,20 @@ static assay_trial operand_trial(const assay_subject *s, int sparse, int most_bi
 }
 
 /* Both operands have several bits too, since a result as narrow as a rounded scale, or as a rounded product of an
- * operand and its scale, would otherwise hide that rounding. Each product may be rounded, and where inputs are
- * narrowed, so may each scale and its product with the operand. */
+ * operand and its scale, would otherwise hide that rounding. */
 static void add_scale_trial(const assay_subject *s, int sparse, assay_check_plan *plan) {
     assay_trial trial = operand_trial(s, sparse, SCALED_OPERAND_BITS);
     const int most_bits = assay_operand_format(s, sparse)->integer ? 2 : SCALED_OPERAND_BITS;
     if (sparse == 1 || !s->declared.requantised_bits)
         trial.recipe.fill[s->operand[sparse]] =
             full_bits(s, s->operand[sparse], (int)assay_min(most_bits, assay_exact_input_bits(s)));
-    trial.tolerance.relative += 4 * ldexp(1, 1 - s->declared.partial_bits);
+    trial.tolerance.relative += assay_scaling_error(s);
     for (int i = 0; i < s->operands; i++) {
         if (!assay_has_scale(s, i)) continue;
         assay_fill *scale = &trial.recipe.fill[assay_scale_slot(i)];
         *scale = full_bits(s, assay_scale_slot(i), INT32_MAX);
         scale->signs = ASSAY_POSITIVE;
         scale->exponent = -1;
-        const int kept = (int)assay_min(s->declared.input_bits, assay_format_of(ASSAY_F32)->bits - EMULATION_SLACK);
-        trial.tolerance.relative += (s->declared.products > 1 ? 2.125 : 1.0625) * ldexp(1, 1 - kept);
     }
     assay_add_trial(plan, &trial);
 }
@@ -111,24 +107,6 @@ static void add_scale_out_trial(const assay_subject *s, int sparse, assay_check_
     trial.recipe.fill[ASSAY_SCALE_OUT] =
         (assay_fill){.values = ASSAY_FULL_BITS, .signs = ASSAY_POSITIVE, .bits = format->bits, .exponent = exponent};
     trial.recipe.rounds = assay_affordable(s, MOST_ROUNDS, ASSAY_SMALL_BUDGET);
-    assay_add_trial(plan, &trial);
-}
-
-/* Sixteenths from -16 to 16, where the curves differ and where approximations join their pieces. */
-static void add_curve_trial(const assay_subject *s, assay_check_plan *plan) {
-    const bool has_finer_y = assay_operand_format(s, 1)->bits > assay_operand_format(s, 0)->bits;
-    const int dense = has_finer_y || s->declared.requantised_bits;
-    const assay_format *format = assay_operand_format(s, dense);
-    const int scaled = assay_has_scale(s, dense) ? dense : !dense;
-    if (s->is_aliased[!dense] || format->storage_bits < 8 || (format->integer && !assay_has_scale(s, scaled))) return;
-    assay_trial trial = assay_one_term_trial(s, ASSAY_FULL, !dense);
-    assay_fill *fill = &trial.recipe.fill[s->operand[dense]];
-    const int bits = (int)assay_min(assay_min(format->bits, assay_exact_input_bits(s)), 8);
-    *fill = (assay_fill){.values = ASSAY_INTEGERS, .largest = (int)fmin(256, format->largest), .bits = bits};
-    if (format->integer) trial.recipe.fill[assay_scale_slot(scaled)].exponent = -3;
-    else fill->exponent = -4;
-    const double rounds = ceil(CURVE_SAMPLES / fmax((double)s->results, 1));
-    trial.recipe.rounds = assay_affordable(s, rounds, ASSAY_SMALL_BUDGET);
     assay_add_trial(plan, &trial);
 }
 
@@ -193,11 +171,12 @@ void assay_plan_full(const assay_subject *s, assay_check_plan *plan) {
             if (!s->is_aliased[sparse] && (assay_has_scale(s, !sparse) || s->is_aliased[!sparse]))
                 add_scale_trial(s, sparse, plan);
     if (s->problem->has_scale_out) add_scale_out_trial(s, !s->is_aliased[1], plan);
-    if (s->problem->curve) add_curve_trial(s, plan);
+    if (s->problem->curve) assay_add_curve_trials(s, plan);
     if (s->declared.requantised_bits) add_requantised_trials(s, plan);
     if (s->problem->bias_joins_the_sum && assay_has_scales(s->problem)) add_scaled_bias_trial(s, plan);
     assay_slot addends[2];
     const int count = assay_list_addends(s, addends);
     for (int i = 0; i < count; i++) add_addend_trial(s, addends[i], plan);
     assay_add_term_and_addends(s, ASSAY_FULL, EIGHTHS, plan);
+    assay_add_scale_ties(s, plan);
 }

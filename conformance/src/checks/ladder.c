@@ -11,6 +11,7 @@ static const struct {
     {{.ties_away = true}, "rounds ties away from zero"},
     {{.rounds_before_adding = true}, "rounds before it adds"},
     {{.activation_bits = 10}, "has an activation that is good to 10 bits"},
+    {{.activation_bits = 8, .rounds_before_adding = true}, "has an activation that is good to 8 bits"},
     {{.half_range = true}, "has only f16's exponent range"},
     {{.input_bits = 24, .accumulator_bits = 24}, "computes in f32"},
     {{.accumulator_bits = 24}, "accumulates in f32"},
@@ -64,7 +65,7 @@ static bool is_weaker(assay_declaration d, assay_declaration own) {
 
 /* Integers that go into an integer result pass through nothing narrower than f32. Errors of that size there come from
  * saturation, which no declaration may excuse. Only float convolutions are transformed, and only inputs of f32 or more
- * are emulated. */
+ * are emulated. Only a kernel that writes bf16 has a reason to keep the steps of its activation in bf16. */
 static bool suits(const assay_problem *problem, assay_declaration loss) {
     const assay_roles roles = assay_roles_of(problem->direction);
     if (roles.b == ASSAY_SLOTS) return !loss.transform && !loss.products && !loss.requantised_bits;
@@ -77,9 +78,16 @@ static bool suits(const assay_problem *problem, assay_declaration loss) {
         if (loss.accumulator_bits > 0 && loss.accumulator_bits < f32_bits) return false;
         if (loss.partial_bits > 0 && is_integer_result) return false;
     }
+    if (loss.activation_bits == assay_format_of(ASSAY_BF16)->bits)
+        return problem->curve && problem->tensor[roles.result].dtype == ASSAY_BF16;
     if (loss.requantised_bits) return b->integer && loss.requantised_block != BLOCK_OF_Y;
     if (loss.products) return are_floats && assay_min(a->bits, b->bits) >= assay_format_of(ASSAY_F32)->bits;
     return !loss.transform || (assay_spatial_axes(problem) > 0 && are_floats);
+}
+
+/* The bound of a transform in 16 bits has room for almost any fault in an activation. */
+static bool hides_activation(const assay_problem *problem, assay_declaration d) {
+    return problem->curve && assay_min(d.input_bits, d.partial_bits) <= assay_format_of(ASSAY_F16)->bits;
 }
 
 bool assay_next_rung(const assay_problem *problem, assay_declaration declared, assay_rung *rung) {
@@ -96,6 +104,7 @@ bool assay_next_rung(const assay_problem *problem, assay_declaration declared, a
         rung->next++;
         const bool leaves_no_bits = own.transform && (loss.input_bits == 8 || loss.partial_bits == 8);
         if (rung->declaration.requantised_bits && !assay_can_requantise(problem, rung->declaration)) continue;
+        if (loss.transform && hides_activation(problem, rung->declaration)) continue;
         if (suits(problem, loss) && !leaves_no_bits && is_weaker(rung->declaration, own)) return true;
     }
     return false;

@@ -37,6 +37,10 @@ assay_trial assay_one_term_trial(const assay_subject *subject, assay_check_id ch
 /* A trial in which every sum is zero, so that a result is its addends. */
 assay_trial assay_no_term_trial(const assay_subject *subject, assay_check_id check);
 
+/* curve.c and scale_ties.c: further trials of `full`. */
+void assay_add_curve_trials(const assay_subject *subject, assay_check_plan *plan);
+void assay_add_scale_ties(const assay_subject *subject, assay_check_plan *plan);
+
 /* real.c */
 void assay_plan_real(const assay_subject *subject, assay_check_plan *plan);
 /* Dense reals under their bound, which may be too wide to say anything. */

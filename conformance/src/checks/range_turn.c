@@ -28,6 +28,8 @@ assay_turn assay_turn_of(const assay_subject *s, assay_slot slot, int side) {
     /* It may hold an operand of 4 or 6 bits as an integer that is up to 16 times as large. */
     if (t.has_partner && !assay_is_scale(slot) && format->size > 1 && assay_operand_format(s, !side)->storage_bits < 8)
         t.room.greatest -= NARROW_HEADROOM;
+    /* One that quantises x may multiply by the integer first, and by its small step last. */
+    if (side == 1) t.room.greatest -= s->declared.requantised_bits;
     const bool has_normals_only = assay_is_scale(slot) && format->size > 1;
     t.own = assay_overlap(
         assay_declared_exponents(s, has_normals_only ? assay_normal_exponents(format) : assay_all_exponents(format)),

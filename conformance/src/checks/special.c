@@ -7,7 +7,8 @@ enum { PLACES = 2, ROWS_TO_SHARE = 8 };
 enum { INFINITIES = ASSAY_PLANT_INFINITY | ASSAY_PLANT_MINUS_INFINITY, EVERY_SPECIAL = ASSAY_PLANT_NAN | INFINITIES };
 
 /* The values that this tensor can hold, and whose effect on the result is defined. What a ReLU makes of a NaN is the
- * kernel's own business. An emulation makes NaN of an infinite operand, and so may a transform or a scale. */
+ * kernel's own business. An emulation makes NaN of an infinite operand, and so may a transform or a scale.
+ * Those two may also turn its sign, and then GELU and SiLU give 0. */
 static int values_to_plant(const assay_subject *s, assay_slot slot, bool is_addend) {
     const assay_tensor *tensor = &s->problem->tensor[slot];
     if (!assay_format_of(tensor->dtype)->nan) return 0;
@@ -16,8 +17,10 @@ static int values_to_plant(const assay_subject *s, assay_slot slot, bool is_adde
     const bool may_lose_nans = s->declared.drops_nans || s->problem->relu;
     const bool may_become_nan = assay_is_scale(slot) || s->declared.transform || s->problem->gate ||
                                 (!is_addend && (s->declared.products > 1 || assay_has_zero_points(s->problem)));
+    const bool may_turn = assay_is_scale(slot) || (s->declared.transform && !is_addend);
+    const bool may_lose_infinities = (may_lose_nans && may_become_nan) || (s->problem->curve && may_turn);
     int values = may_lose_nans ? 0 : ASSAY_PLANT_NAN;
-    if (assay_format_of(tensor->dtype)->infinity && !(may_lose_nans && may_become_nan)) values |= INFINITIES;
+    if (assay_format_of(tensor->dtype)->infinity && !may_lose_infinities) values |= INFINITIES;
     return values;
 }
 

@@ -87,7 +87,10 @@ static void keep_figures(assay_judging *j, const assay_trial *trial, const assay
 static bool diagnose(check_run *r, const assay_trial *trial, const assay_execution *e, assay_diagnosis *diagnosis) {
     assay_judging *j = r->judging;
     if (j->is_structural && has_outcome(j->verdict, ASSAY_WRONG) && !trial->is_inconclusive) {
-        *diagnosis = (assay_diagnosis){.cause = "wrong values", .detail = "wrong values, as in an earlier check"};
+        *diagnosis = (assay_diagnosis){.cause = "wrong values"};
+        ASSAY_WRITE(diagnosis->detail, "%s of %s element%s wrong; an earlier check has the diagnosis",
+                    assay_commas(e->comparison.wrong).text, assay_commas(e->comparison.compared).text,
+                    assay_plural(e->comparison.compared));
         return true;
     }
     assay_survey survey;
@@ -243,19 +246,32 @@ static assay_check_outcome not_run(const char *reason) {
     return outcome;
 }
 
+static assay_check_outcome stopped(const assay_judging *j) {
+    if (j->session.is_device_lost) return not_run("the device was lost");
+    const assay_mishap *mishap = &j->session.mishap;
+    assay_check_outcome outcome = {0};
+    ASSAY_WRITE(outcome.detail, "%s%s", mishap->outcome == ASSAY_SKIPPED ? ASSAY_SKIPPED_CHECK : "", mishap->detail);
+    return outcome;
+}
+
 /* A check has one outcome. A kernel that both strays and is wrong gets `memory` in the first check that shows it and
  * `wrong` in the others, so that neither hides the other. */
-static assay_check_outcome outcome_of(const check_run *r) {
-    const assay_judging *j = r->judging;
+static assay_check_outcome outcome_of(const check_run *r, assay_check_id check) {
+    assay_judging *j = r->judging;
     assay_check_outcome outcome = r->values;
     if (r->damage.is_found && !outcome.died && (!has_failed(r) || !has_outcome(j->verdict, ASSAY_MEMORY))) {
         outcome = (assay_check_outcome){.outcome = ASSAY_MEMORY};
         ASSAY_WRITE(outcome.cause, "%s", r->damage.cause);
         ASSAY_WRITE(outcome.detail, "%s", r->damage.detail);
-        if (has_failed(r)) ASSAY_APPEND(outcome.detail, "; and %s", r->values.detail);
     }
-    if (outcome.outcome == ASSAY_PASS && (j->has_stopped || r->lacks_execution))
-        return not_run(j->session.mishap.detail);
+    if (outcome.outcome == ASSAY_MEMORY && has_failed(r)) {
+        ASSAY_APPEND(outcome.detail, "; and %s", r->values.detail);
+        j->straying_check = check;
+        j->values_behind_stray = r->values;
+        j->values_behind_stray.ran = true;
+    }
+    if (outcome.outcome == ASSAY_PASS && j->has_stopped) return stopped(j);
+    if (outcome.outcome == ASSAY_PASS && r->lacks_execution) return not_run(j->session.mishap.detail);
     if (outcome.outcome == ASSAY_PASS && r->is_inconclusive)
         return not_run("the declared arithmetic may err by more than a term, and it did");
     outcome.ran = true;
@@ -282,7 +298,7 @@ static void look_for_wrong_scale(check_run *r, const assay_check_plan *plan) {
 }
 
 assay_check_outcome assay_run_check(assay_judging *j, assay_check_id check) {
-    if (j->has_stopped) return not_run(j->session.is_device_lost ? "the device was lost" : j->session.mishap.detail);
+    if (j->has_stopped) return stopped(j);
     if (check == ASSAY_PAGES && !j->session.judge->buffers.device.memory->map)
         return not_run("the backend's memory cannot leave pages unmapped");
     assay_check_plan plan;
@@ -294,5 +310,5 @@ assay_check_outcome assay_run_check(assay_judging *j, assay_check_id check) {
     r.digest = j->real_digest;
     run_plan(&r, &plan, r.has_digest ? 1 : 0);
     look_for_wrong_scale(&r, &plan);
-    return outcome_of(&r);
+    return outcome_of(&r, check);
 }

@@ -21,6 +21,10 @@ typedef struct {
     double wrong_share; /* of the results, in the check of ordinary data that had the most */
     int map_insight;    /* of the diagnosis that the verdict's map is from */
 
+    /* Wrong values in a check that is given as `memory`, for its stray write. */
+    assay_check_id straying_check;
+    assay_check_outcome values_behind_stray;
+
     /* The result of `real`, which saves `repeat` its first run. */
     bool has_real_digest;
     uint64_t real_digest;

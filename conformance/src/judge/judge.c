@@ -101,6 +101,18 @@ static void blame_lost_device(const assay_judging *j) {
     ASSAY_WRITE(outcome->detail, "%s", j->session.mishap.detail);
 }
 
+/* Where no other check shows the wrong values that came with a stray write, their own check does. The verdict has been
+ * summarised, so it still leads with that write. */
+static void show_values_behind_stray(const assay_judging *j) {
+    const assay_check_outcome *values = &j->values_behind_stray;
+    if (!values->ran || j->verdict->checks[j->straying_check].died) return;
+    for (int check = 0; check < ASSAY_CHECKS; check++) {
+        const assay_outcome other = j->verdict->checks[check].outcome;
+        if (other == values->outcome || other == ASSAY_WRONG || other == ASSAY_IMPRECISE) return;
+    }
+    j->verdict->checks[j->straying_check] = *values;
+}
+
 static void judge_prepared(assay_judging *j) {
     assay_verdict *verdict = j->verdict;
     assay_subject_init(&j->subject, &j->session.own.problem, j->session.variant->declaration);
@@ -115,6 +127,7 @@ static void judge_prepared(assay_judging *j) {
     if (has_failure(verdict)) assay_verdict_summarise(verdict);
     else if (j->has_stopped) assay_report_mishap(&j->session, verdict);
     else refuse_empty_pass(j);
+    show_values_behind_stray(j);
 }
 
 static void mark_not_run(assay_verdict *verdict, const char *reason) {

@@ -102,3 +102,39 @@ def test_a_gate_that_overflows_f16_before_scale_out_fails():
         return to_i8(step(swiglu(product(x, y) * scale)) * scale_out)
 
     expect_only_the_fault_to_fail(kernel, within_f16, scale_y=ONE, scale_out=ONE, **SWIGLU)
+
+
+@pytest.mark.parametrize("rounded", ["scale_x", "scale_y", "scale_out"])
+@pytest.mark.parametrize("tie", [np.rint, lambda values: np.trunc(values + np.copysign(0.5, values))])
+def test_an_8_bit_result_hides_no_scale_that_keeps_14_bits(rounded, tie):
+    def to_14_bits(scale):
+        fraction, exponent = np.frexp(scale)
+        return np.ldexp(np.rint(fraction * 2**14), exponent - 14)
+
+    def kernel(step, x, y, scale_x, scale_y, scale_out):
+        scales = {"scale_x": scale_x, "scale_y": scale_y, "scale_out": scale_out}
+        scales[rounded] = step(scales[rounded])
+        return to_i8(tie(product(x, y) * scales["scale_x"] * scales["scale_y"] * scales["scale_out"]))
+
+    keywords = {"scale_x": ONE, "scale_y": ONE, "scale_out": ONE, "declaration": {"ties_away": True}}
+    for seed in range(3):
+        assay.check_matmul(lambda *tensors: kernel(unchanged, *tensors), X, Y, seed=seed, **keywords)
+        with pytest.raises(AssertionError, match=r"^(wrong|imprecise)"):
+            assay.check_matmul(lambda *tensors: kernel(to_14_bits, *tensors), X, Y, seed=seed, **keywords)
+
+
+def test_a_kernel_may_scale_its_sum_to_minus_infinity_and_activate_that_to_0():
+    def kernel(x, y, scale):
+        scaled = (product(x, y) * scale).astype(np.float32)
+        return np.where(scaled < -100, 0, silu(scaled))
+
+    assay.check_matmul(kernel, X, Y, scale_x=ONE, activation="silu")
+
+
+def test_a_kernel_that_quantises_x_may_multiply_by_its_step_last():
+    def kernel(x, y, scale):
+        step = np.abs(x).max(axis=1, keepdims=True) / np.float32(127)
+        sums = product(np.rint(x / np.where(step == 0, 1, step)), y).astype(np.float32)
+        return step * (scale * sums)
+
+    assay.check_matmul(kernel, np.empty((M, K), np.float32), Y, scale_y=ONE, declaration={"requantised_bits": 8})
