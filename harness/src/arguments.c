@@ -63,7 +63,7 @@ static const struct {
     {ASSAY_TAKES_VARIANTS | ASSAY_TAKES_HUNT, "variants", VARIANTS, "WHICH",
      "first, prebuilt (default), all, an index or a glob"},
     {ASSAY_TAKES_RUN | ASSAY_TAKES_HUNT, "checks", CHECKS, "LIST",
-     "some of signs,wide,cancel,full,real,special,range,stale,repeat,pages (default all)"},
+     "some of signs,wide,cancel,full,real,special,range,stale,repeat,pages (default all); may be repeated"},
     {ASSAY_TAKES_RUN, "shard", SHARD, "I/N", "the I-th of N equal parts of the work, from 1; N is at most 1,000,000"},
     {ASSAY_TAKES_RUN, "resume", RESUME, NULL, "finish the run in --out"},
     {ASSAY_TAKES_DECLARE, "declare", DECLARE, "FIELD=VALUE",
@@ -85,6 +85,8 @@ static const struct {
 typedef struct {
     const assay_command *command;
     assay_arguments *arguments;
+    bool has_variants;
+    unsigned checks; /* all that have been named */
 } parsing;
 
 static const char *name_of(int key) {
@@ -204,7 +206,7 @@ static void check_combination(struct argp_state *state, const assay_command *com
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
-    const parsing *p = state->input;
+    parsing *p = state->input;
     assay_arguments *a = p->arguments;
     switch (key) {
     case CASE: add_text(state, key, &a->cases, text); break;
@@ -226,10 +228,15 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         break;
     case IN_PROCESS: a->pool.in_process = true; break;
     case VARIANTS:
+        if (p->has_variants) refuse(state, "--variants is given twice; it takes one word, index or glob");
+        p->has_variants = true;
         a->variants = read_variants(state, text);
         a->variants_text = text;
         break;
-    case CHECKS: a->settings.checks = read_checks(state, text); break;
+    case CHECKS:
+        p->checks |= read_checks(state, text);
+        a->settings.checks = p->checks;
+        break;
     case SHARD: read_shard(state, a, text); break;
     case RESUME: a->resume = true; break;
     case SEED: a->settings.seed = read_whole_number(state, key, text, 0, INT64_MAX); break;
@@ -267,5 +274,5 @@ void assay_parse_arguments(const assay_command *command, int argc, char **argv, 
     argp_err_exit_status = ASSAY_EXIT_USAGE;
     const struct argp parser = {
         .options = taken, .parser = parse_option, .args_doc = command->operands, .doc = command->summary};
-    argp_parse(&parser, argc, argv, 0, NULL, &(parsing){command, a});
+    argp_parse(&parser, argc, argv, 0, NULL, &(parsing){.command = command, .arguments = a});
 }

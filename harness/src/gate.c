@@ -27,7 +27,11 @@ static void object_to_shards(const assay_report *report, const assay_target *t, 
             report, t, objections,
             "of %lld shards, these are missing:%s (shards must share their backend, environment, seed and selection)",
             (long long)t->shards, missing.text);
-    if (repeated.count > 0)
+    if (repeated.count > 0 && t->shards == 1)
+        assay_add_line(report, t, objections,
+                       "a run with these settings is given more than once, and only the first is shown; `assay diff` "
+                       "compares two");
+    else if (repeated.count > 0)
         assay_add_line(report, t, objections, "of %lld shards, these are given more than once:%s", (long long)t->shards,
                        repeated.text);
 }
@@ -57,13 +61,22 @@ assay_status assay_check_finished(const assay_report *report, assay_error *error
     return status;
 }
 
+/* A failure is the status of a result whose later checks were skipped. Once it is known, nothing else would say so. */
+static bool is_known_but_cut_short(const assay_result *r) {
+    for (int i = 0; i < r->check_count && r->standing == ASSAY_KNOWN; i++)
+        if (r->checks[i].standing == ASSAY_NOT_RUN && assay_says_skipped(r->checks[i].detail)) return true;
+    return false;
+}
+
 /* Objects to results that show neither a pass nor a failure, and returns whether there is a failure. */
 static bool weigh_results(const assay_report *report, const assay_target *t) {
     int64_t count[ASSAY_STANDINGS] = {0};
     int64_t tried = 0;
+    int64_t cut_short = 0;
     for (int64_t i = 0; i < t->count; i++) {
         count[t->result[i].standing]++;
         if (assay_was_tried(t->result[i].standing)) tried++;
+        if (is_known_but_cut_short(&t->result[i])) cut_short++;
     }
     const int64_t skipped = count[ASSAY_NOT_RUN];
     const int64_t unjudged = count[ASSAY_NOT_JUDGED];
@@ -71,6 +84,9 @@ static bool weigh_results(const assay_report *report, const assay_target *t) {
     if (skipped > 0)
         assay_add_line(report, t, report->objections, "%s result%s skipped", assay_commas(skipped).text,
                        skipped == 1 ? " was" : "s were");
+    if (cut_short > 0)
+        assay_add_line(report, t, report->objections, "checks were skipped on %s known failure%s",
+                       assay_commas(cut_short).text, assay_plural(cut_short));
     if (unjudged > 0)
         assay_add_line(report, t, report->objections,
                        "%s result%s unjudged; declare less, or list it under `known` with `status: unjudged`",

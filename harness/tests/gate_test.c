@@ -39,6 +39,42 @@ TEST(gate, a_known_failure_must_match_in_case_variant_status_check_and_environme
     EXPECT_GATE(2, "did you mean special?", "known: [{case: '*', check: specail}]");
 }
 
+TEST(gate, a_known_failure_whose_later_checks_were_skipped_is_no_verdict) {
+    enter_mock(__func__);
+    assay_write_file("k.yaml", "known: [{case: '*', status: wrong}]");
+    EXPECT_EXIT(0, "conforms", MOCK "wrong --expect k.yaml");
+    EXPECT_EXIT(3, "checks were skipped on 2 known failures", MOCK "wrong+nan-needs-memory --expect k.yaml");
+}
+
+TEST(gate, a_known_stray_write_hides_no_wrong_values_even_in_a_lone_check) {
+    enter_mock(__func__);
+    assay_write_file("k.yaml", "known: [{case: '*', status: memory}]");
+    EXPECT_EXIT(0, "conforms", MOCK "strays --checks signs --expect k.yaml --out old");
+    EXPECT_EXIT(1, "drops terms", MOCK "strays+wrong --checks signs --expect k.yaml --out new");
+    assay_write_file("wrong.yaml", "known: [{case: '*', status: wrong}]");
+    EXPECT_EXIT(1, "writes before", "assay report new --expect wrong.yaml");
+    EXPECT_EXIT(0, "conforms", "assay expect new >both.yaml && assay report new --expect both.yaml");
+    EXPECT_EXIT(1, "2 worse", "sed -i 's/strays+wrong/strays/g' new/results.jsonl; assay diff old new");
+}
+
+TEST(gate, a_repeated_flag_drops_nothing) {
+    enter_mock(__func__);
+    EXPECT_EXIT(1, "crash", MOCK "nan-crash --checks special --checks signs");
+    EXPECT_EXIT(2, "--variants is given twice", MOCK "wrong,right --variants wrong --variants right");
+}
+
+TEST(gate, the_reports_of_one_run_never_replace_those_of_another) {
+    enter_mock(__func__);
+    EXPECT_EXIT(1, "2 failed", MOCK "wrong --out bad");
+    EXPECT_EXIT(0, "6 passed", MOCK "right --out good");
+    EXPECT_EXIT(2, "bad holds a run of its own", "assay report good --out bad");
+    EXPECT_EXIT(2, "bad holds a run of its own", "assay report bad good --out bad");
+    EXPECT_EXIT(0, "does not conform", "head -1 bad/report.md");
+    EXPECT_EXIT(0, "conforms", "assay report good --out ./good/");
+    EXPECT_EXIT(3, "only the first is shown", "assay report good good --out twice");
+    EXPECT_EXIT(0, "6 of 6 cases have results already", MOCK "right --out good --resume");
+}
+
 TEST(gate, a_known_failure_that_now_passes_is_reported_and_does_not_fail) {
     enter_mock("gate-mended");
     EXPECT_EXIT(0, "", MOCK "right --out o");

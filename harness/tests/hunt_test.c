@@ -104,6 +104,28 @@ TEST(hunt, globs_match_as_they_do_in_a_run) {
     EXPECT_EXIT(1, "1. wrong", HUNT "--seconds 0.5 " BRACKETED "bare.yaml");
 }
 
+TEST(hunt, its_command_repeats_the_fault_of_a_variant_that_a_run_leaves_out) {
+    assay_enter_scratch(__func__);
+    EXPECT_EXIT(1, "", HUNT "--option rows=0 --option variants=right,extra+wrong --seconds 0.5 >log");
+    EXPECT_EXIT(1, "does not conform", "eval \"$(grep -m1 'assay run' log)\"");
+}
+
+TEST(hunt, a_variant_that_is_always_skipped_is_no_pass) {
+    assay_enter_scratch(__func__);
+    EXPECT_EXIT(3, "greedy was skipped every time",
+                HUNT "--option rows=0 --option variants=right,greedy --seconds 0.5");
+}
+
+TEST(hunt, a_lost_nan_does_not_speak_for_a_failure_in_another_check) {
+    assay_verdict verdict = {0};
+    verdict.checks[ASSAY_SPECIAL] = (assay_check_outcome){.ran = true, .outcome = ASSAY_WRONG, .cause = "swallows NaN"};
+    verdict.checks[ASSAY_RANGE] = (assay_check_outcome){.ran = true, .outcome = ASSAY_WRONG, .cause = "overflows"};
+    assay_verdict_summarise(&verdict);
+    assay_failure failures[ASSAY_MAX_FAILURES];
+    EXPECT_EQ(assay_list_failures(&verdict, failures), 1);
+    EXPECT_TEXT(failures[0].cause, "overflows");
+}
+
 TEST(hunt, a_known_cause_in_one_check_excuses_no_other_cause_in_another) {
     assay_suspect seen = {.variant = "kernel"};
     assay_verdict verdict = {0};

@@ -21,6 +21,13 @@ TEST(repro, each_fault_gets_one_folder_with_its_smallest_case) {
     EXPECT_EXIT(3, "none of the run's 6 results", "assay repro r --filter nothing --out none");
 }
 
+TEST(repro, with_expectations_only_the_new_faults_get_a_folder) {
+    enter_mock(__func__);
+    assay_write_file("k.yaml", "known: [{case: '*', status: memory}, {case: '*', variant: error}]");
+    EXPECT_EXIT(0, "1 fault", MOCK "strays+wrong,error --out r >/dev/null; assay repro r --expect k.yaml --out f");
+    EXPECT_OUTPUT("1-wrong-matmul-forward\n", "ls f");
+}
+
 TEST(repro, a_crash_leaves_its_inputs) {
     enter_mock("repro_crash");
     EXPECT_EXIT(0, "1 fault", MOCK "right,crash --out r; assay repro r --out f");

@@ -95,11 +95,19 @@ static bool format_1_rules_out(const assay_result *then, const assay_check_resul
     return false;
 }
 
+/* A stray access is graver than wrong values, but a result that has both shows both. */
+static bool strayed_with_right_values(const assay_result *then) {
+    for (int i = 0; i < then->check_count; i++)
+        if (strcmp(then->checks[i].status, "wrong") == 0) return false;
+    return strcmp(then->status, "memory") == 0;
+}
+
 /* Whether a result that failed did not yet fail in this check, or did so less gravely. Where it does not record its
  * checks, any failure up to the gravity of its own may have been there unseen. */
 static bool is_new_failure(const assay_result *then, const assay_check_result *failure) {
     if (then->check_count == 0)
         return failure->gravity > assay_gravity_of(then->status) || format_1_rules_out(then, failure);
+    if (strcmp(failure->status, "wrong") == 0 && strayed_with_right_values(then)) return true;
     if (strcmp(then->check, failure->name) == 0 && assay_gravity_of(then->status) >= failure->gravity) return false;
     const assay_check_result *before = assay_find_check(then, failure->name);
     return !before || before->gravity < failure->gravity;

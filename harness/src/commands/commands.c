@@ -27,7 +27,7 @@ static const assay_command commands[] = {
     {"verify", "DIR", "Judge the outputs of exported vectors, write the reports, and exit as a gate.",
      ASSAY_TAKES_FILTER | ASSAY_TAKES_OUT | ASSAY_TAKES_EXPECT, 1, 1, assay_verify_command},
     {"repro", "RUN", "Write a folder for each fault of a run, to send to a maintainer.",
-     ASSAY_TAKES_FILTER | ASSAY_TAKES_OUT, 1, 1, assay_repro_command},
+     ASSAY_TAKES_FILTER | ASSAY_TAKES_EXPECT | ASSAY_TAKES_OUT, 1, 1, assay_repro_command},
     {"hunt", "[PATH...]", "Search for faults, and shrink them to case files. PATH holds the cases that --expect names.",
      JUDGES | ASSAY_TAKES_HUNT | ASSAY_TAKES_EXPECT, 0, -1, assay_hunt_command},
     {"selftest", NULL, "Count detections and false alarms on seeded kernels.", ASSAY_TAKES_SEEDS | ASSAY_TAKES_SEED, 0,

@@ -3,6 +3,7 @@
 #include "../publish.h"
 #include "../run_file.h"
 #include "commands.h"
+#include <stdlib.h>
 #include <unistd.h>
 
 static void dump_results(const void *target, FILE *to) {
@@ -19,14 +20,23 @@ static bool may_hold_merge(const char *folder) {
     return is_merge;
 }
 
+static bool are_one_folder(const char *a, const char *b) {
+    assay_path first, second;
+    return realpath(a, first.text) && realpath(b, second.text) && strcmp(first.text, second.text) == 0;
+}
+
+/* Reports that lay beside another run's results would pass for that run's. */
+static assay_status check_out(const assay_arguments *a, const char *folder, assay_error *error) {
+    if (may_hold_merge(folder) || (a->operand_count == 1 && are_one_folder(folder, a->operands[0]))) return ASSAY_OK;
+    return ASSAY_FAIL(error, ASSAY_INVALID, "%s holds a run of its own; give another --out",
+                      assay_shorten(folder).text);
+}
+
 /* The shards of one run become one run, which diff can read. It keeps their format. */
 static assay_status write_merged(const assay_arguments *a, const assay_report *report, const char *folder,
                                  assay_error *error) {
     const assay_target *t = report->target;
     if (report->targets != 1 || t->shards == 1) return ASSAY_OK;
-    if (!may_hold_merge(folder))
-        return ASSAY_FAIL(error, ASSAY_INVALID, "%s holds a run of its own; give another --out for the merged shards",
-                          assay_shorten(folder).text);
     ASSAY_TRY(assay_make_folder(folder, error));
     json_t *run = json_deep_copy(t->run);
     json_object_set_new(run, "shard", json_integer(1));
@@ -48,7 +58,8 @@ static assay_status report_runs(const assay_arguments *a, assay_rules *rules, as
     const char *folder = a->operands[0];
     if (a->out || a->operand_count > 1) {
         folder = a->out ? a->out : "assay-results/report";
-        ASSAY_TRY(write_merged(a, report, folder, error));
+        ASSAY_TRY(check_out(a, folder, error));
+        if (may_hold_merge(folder)) ASSAY_TRY(write_merged(a, report, folder, error));
     }
     *code = assay_gate(report, rules);
     return assay_publish(report, folder, error);

@@ -1,4 +1,5 @@
 /* A folder for each fault, in the order of the reports. */
+#include "../gate.h"
 #include "../repro/fault.h"
 #include "../repro/repeat.h"
 #include "commands.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     const assay_arguments *arguments;
+    assay_rules rules;
     assay_report report;
     assay_groups groups;
     assay_repeater repeater;
@@ -90,9 +92,14 @@ static assay_status write_faults(bundling *b, assay_error *error) {
     const assay_arguments *a = b->arguments;
     if (!a->out) return ASSAY_FAIL(error, ASSAY_INVALID, "repro needs --out, the folder for the faults' folders");
     ASSAY_TRY(assay_report_read(&b->report, a->operands[0], error));
+    ASSAY_TRY(assay_rules_load(&a->expects, &b->rules, error));
+    ASSAY_TRY(assay_rules_check_facts(&b->rules, b->report.target->run, error));
+    assay_gate(&b->report, &b->rules);
     ASSAY_TRY(find_faults(b, error));
     ASSAY_TRY(assay_make_empty_folder(a->out, error));
-    for (int64_t i = 0; i < b->groups.faults; i++) ASSAY_TRY(write_fault(b, &b->groups.fault[i], error));
+    int64_t count;
+    const assay_group *faults = assay_groups_standing_as(&b->groups, ASSAY_FAILED_CHECK, &count);
+    for (int64_t i = 0; i < count; i++) ASSAY_TRY(write_fault(b, &faults[i], error));
     printf("%s fault%s\n", assay_commas(b->faults).text, assay_plural(b->faults));
     if (b->unrepeated == 0) return ASSAY_OK;
     return ASSAY_FAIL(error, ASSAY_FAILED, "%s of them could not be repeated here", assay_commas(b->unrepeated).text);
@@ -105,5 +112,6 @@ int assay_repro_command(assay_arguments *arguments) {
     assay_repeater_close(&b.repeater);
     assay_groups_free(&b.groups);
     assay_report_free(&b.report);
+    assay_rules_free(&b.rules);
     return status == ASSAY_OK ? ASSAY_EXIT_CONFORMS : assay_complain(status, &error);
 }

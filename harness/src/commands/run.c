@@ -5,6 +5,7 @@
 #include "../supervisor/signals.h"
 #include "commands.h"
 #include <assay/clock.h>
+#include <assay/text.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -134,6 +135,9 @@ static assay_status begin(run *r, assay_error *error) {
     ASSAY_TRY(assay_open_backend(a, &r->backend, &r->pool, error));
     ASSAY_TRY(open_journal(r, error));
     r->finished = r->total - count_remaining(r);
+    if (r->finished > 0)
+        printf("%s of %s cases have results already, and are not run again\n", assay_commas(r->finished).text,
+               assay_commas(r->total).text);
     return ASSAY_OK;
 }
 

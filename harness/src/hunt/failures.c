@@ -28,11 +28,13 @@ static assay_failure gravest_failure(const assay_verdict *verdict) {
     return failure;
 }
 
-/* What the verdict would say if only the checks with this outcome had run. */
-static assay_failure lesser_failure(const assay_verdict *verdict, assay_outcome outcome) {
+/* What the verdict would say if only the checks with this outcome had run. A lost NaN is a kind apart, so it does not
+ * speak for the other checks. */
+static assay_failure failure_with(const assay_verdict *verdict, assay_outcome outcome) {
     assay_verdict narrowed = {0};
     for (int i = 0; i < ASSAY_CHECKS; i++)
         if (verdict->checks[i].outcome == outcome) narrowed.checks[i] = verdict->checks[i];
+    narrowed.checks[ASSAY_SPECIAL].insight = -1;
     assay_verdict_summarise(&narrowed);
     return gravest_failure(&narrowed);
 }
@@ -40,14 +42,16 @@ static assay_failure lesser_failure(const assay_verdict *verdict, assay_outcome 
 int assay_list_failures(const assay_verdict *verdict, assay_failure failures[ASSAY_MAX_FAILURES]) {
     if (!assay_is_failure(verdict->outcome)) return 0;
     int count = 0;
-    failures[count++] = gravest_failure(verdict);
+    const bool leads_with_special =
+        strcmp(verdict->check, assay_check_name(ASSAY_SPECIAL)) == 0 && verdict->outcome == ASSAY_WRONG;
+    failures[count++] = leads_with_special ? failure_with(verdict, ASSAY_WRONG) : gravest_failure(verdict);
 
     /* Values that are wrong on finite data also look imprecise or unstable to other checks, which adds nothing. */
     const bool has_wrong_values = (checks_with(verdict, ASSAY_WRONG) & ~(1U << ASSAY_SPECIAL)) != 0;
     for (assay_outcome outcome = ASSAY_WRONG; outcome <= ASSAY_ERROR; outcome++) {
         if (outcome == verdict->outcome || !checks_with(verdict, outcome)) continue;
         if (has_wrong_values && (outcome == ASSAY_IMPRECISE || outcome == ASSAY_UNSTABLE)) continue;
-        failures[count++] = lesser_failure(verdict, outcome);
+        failures[count++] = failure_with(verdict, outcome);
     }
     return count;
 }

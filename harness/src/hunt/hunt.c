@@ -56,6 +56,8 @@ static assay_status run_hunt(assay_hunt *hunt, assay_arguments *a, assay_path *b
     hunt->seconds = a->seconds > 0 ? a->seconds : USUAL_SECONDS;
     if (a->pool.timeout < 0) a->pool.timeout = USUAL_TIMEOUT;
     hunt->setup = &a->pool;
+    hunt->families = json_object();
+    if (!hunt->families) return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "out of memory");
     ASSAY_TRY(read_limits(a, &hunt->limits, error));
     ASSAY_TRY(assay_known_load(&hunt->known, a, error));
     ASSAY_TRY(make_folder(a->out, &hunt->folder, error));
@@ -77,9 +79,29 @@ static void print_unjudged(const assay_hunt *hunt) {
     fputs("\n\n", stdout);
 }
 
+/* The first family of variants that was skipped every time; NULL if there is none. */
+static const char *find_skipped_family(const assay_hunt *hunt) {
+    const char *family;
+    const json_t *state;
+    json_object_foreach (hunt->families, family, state) {
+        if (json_is_string(state)) return family;
+    }
+    return NULL;
+}
+
+static void print_skipped(const assay_hunt *hunt) {
+    const char *family = find_skipped_family(hunt);
+    if (!family) return;
+    assay_escape(family, ASSAY_AS_TERMINAL, stdout);
+    fputs(" was skipped every time, which is no pass:\n      ", stdout);
+    assay_escape(json_string_value(json_object_get(hunt->families, family)), ASSAY_AS_TERMINAL, stdout);
+    fputs("\n\n", stdout);
+}
+
 static void print_summary(const assay_hunt *hunt, const assay_arguments *arguments) {
     assay_print_faults(&hunt->found, &hunt->known, hunt->folder.text, arguments);
     if (hunt->unjudged) print_unjudged(hunt);
+    print_skipped(hunt);
     const int confirmed = assay_confirmed_faults(&hunt->found);
     const double seconds = assay_seconds_since(hunt->started);
     printf("%d fault%s, and %d that a fresh worker did not confirm.\n", confirmed, assay_plural(confirmed),
@@ -93,7 +115,7 @@ static void print_summary(const assay_hunt *hunt, const assay_arguments *argumen
 
 static int exit_code_of(const assay_hunt *hunt) {
     if (hunt->found.faults || hunt->found.unlisted) return ASSAY_EXIT_FAILS;
-    return hunt->unjudged ? ASSAY_EXIT_NO_VERDICT : ASSAY_EXIT_CONFORMS;
+    return hunt->unjudged || find_skipped_family(hunt) ? ASSAY_EXIT_NO_VERDICT : ASSAY_EXIT_CONFORMS;
 }
 
 int assay_hunt_command(assay_arguments *arguments) {
@@ -107,6 +129,7 @@ int assay_hunt_command(assay_arguments *arguments) {
     assay_pool_close(hunt->pool);
     const int code = status == ASSAY_OK ? exit_code_of(hunt) : assay_complain(status, &error);
     assay_known_free(&hunt->known);
+    json_decref(hunt->families);
     free(hunt);
     assay_raise_noted_signal();
     return code;

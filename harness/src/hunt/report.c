@@ -86,6 +86,17 @@ static void print_symptom(const assay_symptom *s) {
     assay_escape(s->smallest.failure.detail, ASSAY_AS_TERMINAL, stdout);
 }
 
+/* It names the variant, because a run would give a retuned one fewer checks, and an extra one none. */
+static void print_command(const assay_symptom *s, const char *folder, const assay_arguments *arguments) {
+    fputs("\n      ", stdout);
+    assay_write_backend_words(arguments, stdout);
+    const bool has_name = s->smallest.variant[0] && strcmp(s->smallest.failure.check, "variant") != 0;
+    fputs(" --variants ", stdout);
+    assay_escape(has_name ? assay_glob_of(s->smallest.variant).text : "all", ASSAY_AS_SHELL_WORD, stdout);
+    putchar(' ');
+    assay_escape(assay_path_in(folder, name_of(s->fault).text).text, ASSAY_AS_SHELL_WORD, stdout);
+}
+
 /* One line for each entry, however many symptoms it knows. */
 static void print_expected(const assay_faults *all, const assay_known *known) {
     bool has_printed = false;
@@ -107,17 +118,16 @@ void assay_print_faults(const assay_faults *all, const assay_known *known, const
                         const assay_arguments *arguments) {
     for (int fault = 1; fault <= all->faults; fault++) {
         printf("%d. ", fault);
-        const char *separator = "";
+        const assay_symptom *last = NULL;
         for (const assay_symptom *s = all->symptom; s < all->symptom + all->symptoms; s++) {
             if (s->fault != fault) continue;
-            fputs(separator, stdout);
+            if (last && strcmp(last->smallest.variant, s->smallest.variant) != 0)
+                print_command(last, folder, arguments);
+            if (last) fputs("\n   also ", stdout);
             print_symptom(s);
-            separator = "\n   also ";
+            last = s;
         }
-        fputs("\n      ", stdout);
-        assay_write_backend_words(arguments, stdout);
-        putchar(' ');
-        assay_escape(assay_path_in(folder, name_of(fault).text).text, ASSAY_AS_SHELL_WORD, stdout);
+        if (last) print_command(last, folder, arguments);
         fputs("\n\n", stdout);
     }
     print_expected(all, known);

@@ -21,8 +21,18 @@ static void note_unjudged(assay_hunt *hunt, const assay_hunt_case *c, const assa
     hunt->unjudged++;
 }
 
+static void note_family(assay_hunt *hunt, const assay_finding *finding) {
+    const assay_variant_glob family = assay_family_of(finding->variant.name);
+    const assay_outcome outcome = finding->verdict.outcome;
+    if (!family.text[0] || outcome == ASSAY_DECLINED) return;
+    if (outcome != ASSAY_SKIPPED) json_object_set_new_nocheck(hunt->families, family.text, json_true());
+    else if (!json_object_get(hunt->families, family.text))
+        json_object_set_new_nocheck(hunt->families, family.text, json_string_nocheck(finding->verdict.detail));
+}
+
 int assay_take_finding(assay_hunt *hunt, const assay_hunt_case *c, const assay_finding *finding,
                        assay_suspect suspects[ASSAY_MAX_FAILURES]) {
+    note_family(hunt, finding);
     if (finding->verdict.outcome == ASSAY_UNJUDGED) {
         note_unjudged(hunt, c, finding);
         return 0;

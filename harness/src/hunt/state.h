@@ -26,6 +26,7 @@ typedef struct {
     double seconds_searching;
     int64_t unjudged; /* verdicts that were neither a pass nor a failure, and are not known */
     assay_suspect first_unjudged;
+    json_t *families; /* of variants: true for one that has had a verdict, or else why it was skipped */
 } assay_hunt;
 
 bool assay_hunt_is_over(const assay_hunt *hunt);

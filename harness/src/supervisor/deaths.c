@@ -38,6 +38,7 @@ static assay_fatal_failure describe(const assay_deaths *deaths, const assay_job 
     outcome->outcome = hangs ? ASSAY_TIMEOUT : ASSAY_CRASH;
     ASSAY_WRITE(outcome->cause, "%s in %s", hangs ? "hangs" : "crashes", assay_call_name(progress->call));
     ASSAY_WRITE(outcome->detail, "%s: %s", assay_call_name(progress->call), death->how);
+    if (progress->call == ASSAY_IN_VARIANT) ASSAY_APPEND(outcome->detail, "; so no later variant of this case ran");
     return failure;
 }
 

@@ -22,10 +22,16 @@ void assay_crew_recruit(assay_crew *crew) {
     if (assay_worker_take_spare(next)) crew->count++;
 }
 
+static bool has_skipped_work(const assay_verdict *verdict) {
+    for (int check = 0; check < ASSAY_CHECKS; check++)
+        if (!verdict->checks[check].ran && assay_says_skipped(verdict->checks[check].detail)) return true;
+    return verdict->outcome == ASSAY_SKIPPED;
+}
+
 bool assay_may_be_crowded_out(const assay_worker *worker) {
     const assay_task *task = &worker->task;
     for (int i = 0; i < task->count && worker->takes_turns; i++)
-        if (task->findings[i].verdict.outcome == ASSAY_SKIPPED) return true;
+        if (has_skipped_work(&task->findings[i].verdict)) return true;
     return false;
 }
 

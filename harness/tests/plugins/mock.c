@@ -227,6 +227,9 @@ static assay_status run(void *opened, const assay_problem *p, void *plan, const 
         is(c, "error") || (is_named(c, "short-sums-error") && terms < 32))
         return ASSAY_FAIL(error, ASSAY_FAILED, "the launch failed");
     if (is(c, "after-3-rows-dies") && c->has_seen_3_rows) abort();
+    if (is(c, "nan-needs-memory") && has_nan(p, buffers, ASSAY_X))
+        return ASSAY_FAIL(error, ASSAY_NO_MEMORY, "the device is full");
+    if (is(c, "strays")) *(element(p, buffers, ASSAY_OUT, 0, 0) - 1) = 1;
     const bool is_stale =
         (is(c, "after-3-rows") && c->has_seen_3_rows) || (is(c, "after-others") && c->has_seen_other_variant);
     const bool is_provoked = (is(c, "on-beta") && p->beta != 0) || (is(c, "on-alpha") && p->alpha != 1) ||
