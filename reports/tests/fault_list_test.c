@@ -147,6 +147,7 @@ TEST(fault_list, an_entry_that_is_passed_over_for_its_version_is_named_if_it_mat
          "capability 9.0, and this run has no such fact"},
         {"require: [{case: a, when: {lib: '9.19.*'}}]", "this requirement matches results but was passed over:"},
         {"cap: [{case: a, declaration: strict, when: {device: A100}}]", "it is for device A100, and this run has H100"},
+        {"require: [{case: a, when: {backend: libb}}]", "it is for backend libb, and this run has lib"},
         {"known: [{case: a, when: {lib: '9.19.*'}}]", NULL},
         {"known: [{case: b, status: crash, when: {lib: '9.19.*'}}]", NULL},
         {"known: [{case: b, when: {lib: '9.19.*', backend: other}}]", NULL},

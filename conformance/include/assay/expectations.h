@@ -68,6 +68,9 @@ const char *assay_find_fact(assay_facts facts, const char *key);
 /* Whether every fact under the entry's `when` exists and matches. */
 bool assay_expectation_applies(const assay_expectation *expectation, assay_facts facts);
 
+/* Whether one name may be a slip for the other. */
+bool assay_names_are_close(const char *a, const char *b);
+
 /* Refuses an entry that fails to apply only because the name of a fact looks misspelt. */
 assay_status assay_expectations_check_facts(const assay_expectations *expectations, assay_facts facts,
                                             assay_error *error);

@@ -24,6 +24,8 @@ bool assay_expectation_applies(const assay_expectation *e, assay_facts facts) {
     return true;
 }
 
+bool assay_names_are_close(const char *a, const char *b) { return assay_edit_distance(a, b) <= MOST_EDITS; }
+
 /* These real facts are within two edits of each other. */
 static bool is_cuda_library(const char *key) {
     static const char *const libraries[] = {"cuda", "cudnn", "cublas", "cublaslt"};

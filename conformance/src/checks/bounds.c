@@ -133,8 +133,9 @@ void assay_allow_for_tail(const assay_subject *s, assay_trial *trial) {
     if (!has_products || !s->declared.rounds_before_adding) return;
     tolerance->grain = 0;
     if (!trial->sums_fit_result) assay_allow_early_rounding(s, 0, tolerance);
-    /* The activation may be rounded too, before the gate. */
-    if (problem->gate) tolerance->finish_error += 1.0625 * last_place(assay_format_in(s, ASSAY_OUT)->bits);
+    /* The activation may be rounded too, before the gate. Beside a value that fits, that at most doubles its error. */
+    if (trial->activation_fits_result) tolerance->curve_error *= 2;
+    else if (problem->gate) tolerance->finish_error += 1.0625 * last_place(assay_format_in(s, ASSAY_OUT)->bits);
 }
 
 /* A kernel may apply its factors to each term, and then every addition rounds. The sums themselves are f32 at least,

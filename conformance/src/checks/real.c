@@ -108,16 +108,20 @@ static bool says_something(const assay_trial *trial, double usual_answer) {
     return usual_answer == 0 || trial->tolerance.absolute <= usual_answer / 2;
 }
 
-/* A result that is one term, or one old value, times its factor. Its error is in proportion to it. */
-static void add_factor_trial(const assay_subject *s, bool is_alpha, assay_check_plan *plan) {
+typedef enum { ONE_TERM, OLD_VALUE, BIAS } result_part;
+
+/* A result that is only one of its parts, times that part's factor. Its error is in proportion to it. */
+static void add_part_trial(const assay_subject *s, result_part part, assay_check_plan *plan) {
+    const bool is_term = part == ONE_TERM;
     assay_trial trial = assay_one_term_trial(s, ASSAY_REAL, !s->is_aliased[1]);
-    if (!is_alpha) trial = assay_blank_trial(ASSAY_REAL);
+    if (!is_term) trial = assay_blank_trial(ASSAY_REAL);
     fill_trial(s, 1, &trial);
-    if (s->problem->add_bias) trial.recipe.fill[ASSAY_BIAS].values = ASSAY_ZEROS;
-    trial.recipe.fill[is_alpha ? assay_beta_slot(s->problem) : s->operand[0]].values = ASSAY_ZEROS;
+    if (!is_term) trial.recipe.fill[s->operand[0]].values = ASSAY_ZEROS;
+    if (part != OLD_VALUE) trial.recipe.fill[assay_beta_slot(s->problem)].values = ASSAY_ZEROS;
+    if (part != BIAS && s->problem->add_bias) trial.recipe.fill[ASSAY_BIAS].values = ASSAY_ZEROS;
     /* A kernel that quantises x keeps it exact only where a block has one magnitude. */
     assay_fill *x = &trial.recipe.fill[ASSAY_X];
-    if (s->declared.requantised_bits && is_alpha) *x = (assay_fill){.values = ASSAY_POWERS, .exponent = x->exponent};
+    if (s->declared.requantised_bits && is_term) *x = (assay_fill){.values = ASSAY_POWERS, .exponent = x->exponent};
     for (int i = 0; i < s->operands; i++)
         if (assay_has_scale(s, i))
             trial.recipe.fill[assay_scale_slot(i)] = (assay_fill){.values = ASSAY_POWERS, .signs = ASSAY_POSITIVE};
@@ -125,12 +129,12 @@ static void add_factor_trial(const assay_subject *s, bool is_alpha, assay_check_
     trial.deviation = 0;
     trial.addends = 0;
     trial.tolerance = assay_one_term_tolerance(s);
-    if (is_alpha) assay_allow_early_rounding(s, 0, &trial.tolerance);
+    if (is_term) assay_allow_early_rounding(s, 0, &trial.tolerance);
     assay_add_trial(plan, &trial);
 }
 
 /* The bound grows with the sum's length. So sums of one term test alpha and beta, and stand in where it says nothing.
- */
+ * A transform gets no `full`, but it makes exact zeros of zeros, so its addends are tested here. */
 void assay_plan_real(const assay_subject *s, assay_check_plan *plan) {
     assay_trial trial;
     const double usual_answer = dense_trial(s, &trial);
@@ -139,6 +143,8 @@ void assay_plan_real(const assay_subject *s, assay_check_plan *plan) {
 
     const bool can_have_one_term = !s->declared.transform && !(s->is_aliased[0] && s->is_aliased[1]);
     const bool needs_alpha = plan->count == 0 || s->alpha != s->problem->alpha;
-    if (can_have_one_term && needs_alpha) add_factor_trial(s, true, plan);
-    if (s->beta != s->problem->beta) add_factor_trial(s, false, plan);
+    if (can_have_one_term && needs_alpha) add_part_trial(s, ONE_TERM, plan);
+    const bool needs_beta = s->declared.transform ? s->beta != 0 : s->beta != s->problem->beta;
+    if (needs_beta) add_part_trial(s, OLD_VALUE, plan);
+    if (s->declared.transform && s->problem->add_bias) add_part_trial(s, BIAS, plan);
 }

@@ -109,12 +109,13 @@ typedef struct {
     assay_recipe recipe;
     assay_tolerance tolerance;
     assay_start start;
-    bool has_own_factors;  /* the case's alpha and beta, not their exact stand-ins */
-    bool is_measured;      /* for the error and the bits kept, or for the result's digest */
-    bool is_inconclusive;  /* a right kernel may miss the tolerance, so a miss of no clear cause accuses nobody */
-    bool is_past_rounding; /* any narrower format rounds these inputs to infinity */
-    bool is_beside_tie;    /* one scale, the one with a multiplier, puts every result beside a tie of its dtype */
-    bool sums_fit_result;  /* rounding them to its dtype before the activation changes nothing */
+    bool has_own_factors;        /* the case's alpha and beta, not their exact stand-ins */
+    bool is_measured;            /* for the error and the bits kept, or for the result's digest */
+    bool is_inconclusive;        /* a right kernel may miss the tolerance, so a miss of no clear cause accuses nobody */
+    bool is_past_rounding;       /* any narrower format rounds these inputs to infinity */
+    bool is_beside_tie;          /* one scale, the one with a multiplier, puts every result beside a tie of its dtype */
+    bool sums_fit_result;        /* rounding them to its dtype before the activation changes nothing */
+    bool activation_fits_result; /* nor does rounding their activation, where that is exact */
 
     /* The sizes in a sum, before the activation. A `deviation` of 0 means that a sum has one term. */
     double unit; /* of the integers that the sums are, if they are */

@@ -1,6 +1,9 @@
 """Faults that a narrow result, a small alpha or an activation would hide from careless data."""
 
+import functools
+
 import assay
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -138,3 +141,42 @@ def test_a_kernel_that_quantises_x_may_multiply_by_its_step_last():
         return step * (scale * sums)
 
     assay.check_matmul(kernel, np.empty((M, K), np.float32), Y, scale_y=ONE, declaration={"requantised_bits": 8})
+
+
+def cut_short(values, dtype):
+    fraction, exponent = np.frexp(values)
+    bits = ml_dtypes.finfo(dtype).nmant + 1
+    return np.ldexp(np.trunc(fraction * 2**bits), exponent - bits)
+
+
+@pytest.mark.parametrize("result", [np.float16, ml_dtypes.bfloat16])
+@pytest.mark.parametrize("operand", [np.float16, ml_dtypes.float8_e4m3fn, np.int8])
+def test_early_rounding_does_not_excuse_a_truncating_store_behind_a_gate(operand, result):
+    def kernel(step, x, y, scale):
+        sums = (product(x, y) * scale).astype(result).astype(float)
+        activation = silu(sums[:, : N // 2]).astype(result).astype(float)
+        return step(activation * sums[:, N // 2 :]).astype(result)
+
+    x, y = X.astype(operand), Y.astype(operand)
+    keywords = {"scale_y": ONE, "declaration": {"rounds_before_adding": True}, **SWIGLU}
+    for seed in range(3):
+        assay.check_matmul(lambda *tensors: kernel(unchanged, *tensors), x, y, seed=seed, **keywords)
+        with pytest.raises(AssertionError, match=r"^(wrong|imprecise)"):
+            truncate = functools.partial(cut_short, dtype=result)
+            assay.check_matmul(functools.partial(kernel, truncate), x, y, seed=seed, **keywords)
+
+
+@pytest.mark.parametrize("name", ["bias", "addend"])
+@pytest.mark.parametrize("declaration", [{}, {"transform": "winograd", "partial_bits": 11}, {"transform": "fft"}])
+def test_no_transform_excuses_an_addend_that_is_1_percent_off(name, declaration):
+    def kernel(factor, x, w, added):
+        windows = np.lib.stride_tricks.sliding_window_view(x.astype(float), (3, 3), axis=(2, 3))
+        sums = np.einsum("nchwrs,kcrs->nkhw", windows, w.astype(float))
+        return (sums + factor * added.astype(float).reshape(-1, 1, 1)).astype(np.float16)
+
+    x, w = np.empty((2, 8, 6, 5), np.float16), np.empty((4, 8, 3, 3), np.float16)
+    keywords = {name: np.empty(4 if name == "bias" else (1, 4, 1, 1), np.float16), "declaration": declaration}
+    assay.check_conv(functools.partial(kernel, 1), x, w, **keywords)
+    with pytest.raises(AssertionError, match=r"^(wrong|imprecise)") as failure:
+        assay.check_conv(functools.partial(kernel, 1.01), x, w, **keywords)
+    assert declaration or "transform" not in str(failure.value)

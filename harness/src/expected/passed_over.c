@@ -4,7 +4,7 @@
 #include <strings.h>
 
 /* The first condition that the run does not meet. NULL if it meets all, or if the entry is for another backend: one
- * with another name, or where the entry names none, one with other facts. */
+ * with quite another name, or where the entry names none, one with other facts. */
 static const assay_expected_pair *unmet_condition(const assay_expectation *e, assay_facts facts) {
     const assay_expected_pair *unmet = NULL;
     bool names_backend = false;
@@ -12,7 +12,8 @@ static const assay_expected_pair *unmet_condition(const assay_expectation *e, as
     for (const assay_expected_pair *when = e->when; when < e->when + e->when_count; when++) {
         const bool is_met = assay_expectation_applies(&(assay_expectation){.when = when, .when_count = 1}, facts);
         const bool is_backend = strcasecmp(when->key, "backend") == 0;
-        if (is_backend && !is_met) return NULL;
+        if (is_backend && !is_met && !assay_names_are_close(when->value, assay_find_fact(facts, "backend")))
+            return NULL;
         names_backend |= is_backend;
         lacks_fact |= !assay_find_fact(facts, when->key);
         if (!is_met && !unmet) unmet = when;
