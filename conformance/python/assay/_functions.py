@@ -111,6 +111,7 @@ class FunctionCheck:
             given[self.result_name] = result
         else:
             keys.pop("beta", None)
+            keys["out_dtype"] = "i32" if "zero_out" in given else "f32"  # one that every other key allows
         if addend:
             given["addend"] = addend
         return Draft(self.op, self.direction, given, keys).finish()

@@ -123,7 +123,7 @@ double assay_tail_error(const assay_subject *s) {
 void assay_allow_for_tail(const assay_subject *s, assay_trial *trial) {
     const assay_problem *problem = s->problem;
     assay_tolerance *tolerance = &trial->tolerance;
-    const bool has_products = problem->curve || problem->gate;
+    const bool has_products = problem->curve || (problem->gate && !trial->has_exact_gate);
     if (problem->curve) tolerance->curve_error = ldexp(1, -s->declared.activation_bits);
     if (has_products || trial->recipe.fill[ASSAY_SCALE_OUT].values == ASSAY_FULL_BITS)
         tolerance->finish_error = assay_tail_error(s);

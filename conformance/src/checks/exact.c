@@ -143,8 +143,8 @@ static double addends_of(const model *m, assay_goal goal, double unit) {
     return goal.has_addends ? ADDEND_LARGEST * (fabs(s->beta) + bias) : 0;
 }
 
-/* The largest partial sum that stays exact, counted in `unit`s. */
-static double peak_limit(const model *m, assay_goal goal, double unit) {
+/* The largest partial sum that stays exact, and within `range` once it is scaled, counted in `unit`s. */
+static double peak_limit(const model *m, assay_goal goal, double unit, double range) {
     const assay_subject *s = m->subject;
     const double f32_limit = ldexp(1, assay_format_of(ASSAY_F32)->bits);
     double limit = assay_exact_limit(s);
@@ -161,9 +161,16 @@ static double peak_limit(const model *m, assay_goal goal, double unit) {
     /* The accumulator holds the sum both before alpha and after it. */
     const double before_alpha = s->alpha == 0 ? 1 : fmax(1 / fabs(s->alpha), 1);
     const double largest_factor = unit * before_alpha * stretch_of(m);
-    const double after_alpha = (assay_accumulator_largest(s) - addends) / (unit * stretch_of(m));
-    const double largest = s->has_constant_factors ? assay_unscaled_largest(s) : assay_accumulator_largest(s);
+    const double after_alpha = (range - addends) / (unit * stretch_of(m));
+    const double largest = s->has_constant_factors ? assay_unscaled_largest(s) : range;
     return fmin(fmin(limit, after_alpha), (largest - addends) / largest_factor);
+}
+
+/* Sums of stored values stay in the accumulator. Only those that stand for answers meet the narrower range of a tail.
+ */
+static bool sums_exactly(const model *m, assay_goal goal, double unit) {
+    return whole_sums(m).peak <= peak_limit(m, goal, unit, assay_accumulator_largest(m->subject)) &&
+           peak_of(m, goal) <= peak_limit(m, goal, unit, assay_unscaled_largest(m->subject));
 }
 
 static bool cancels_exactly(const assay_subject *s, const assay_recipe *recipe) {
@@ -256,7 +263,7 @@ static bool fit(const assay_subject *s, assay_goal goal, assay_trial *trial) {
         in_range = deviation_in_range(&m, goal, recipe, s->problem->gate ? unit : ldexp(unit, output));
         const double wanted =
             fmin(goal.deviation, fmax(ldexp(in_range, room[0] + room[1] + room_in_output), 2 * spread_of(&m)));
-        const bool is_exact = peak_of(&m, goal) <= peak_limit(&m, goal, unit);
+        const bool is_exact = sums_exactly(&m, goal, unit);
         if (is_exact && deviation <= fmax(wanted, spread_of(&m))) break;
         if (shrink(&m)) continue;
         if (!is_exact) return false;

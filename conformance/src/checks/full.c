@@ -179,5 +179,5 @@ void assay_plan_full(const assay_subject *s, assay_check_plan *plan) {
     for (int i = 0; i < count; i++) add_addend_trial(s, addends[i], plan);
     assay_add_term_and_addends(s, ASSAY_FULL, EIGHTHS, plan);
     assay_add_scale_ties(s, plan);
-    assay_add_gate_product(s, plan);
+    assay_add_gate_trials(s, plan);
 }

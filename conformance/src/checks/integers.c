@@ -12,6 +12,7 @@ enum {
     LONG_BLOCK = 16,
     OTHER_ENDS = 3,        /* ways of sharing out the rows of a grouped matmul, beside the case's own */
     DRAWS_OF_SIGNS = 4,    /* where every value is 1 or -1, each draw shows a misplaced one half of the time */
+    RELU6_EXPONENT = 3,    /* of the first power of two above 6 */
     DOUBLE_ROUNDING = 512, /* results that are sure to show a second rounding, which one in twenty does */
 };
 
@@ -174,6 +175,20 @@ static void add_other_totals(const assay_subject *s, assay_trial trial, assay_ch
     assay_add_trial(plan, &trial);
 }
 
+/* A narrow transform gets sums so small that a ReLU with a ceiling would pass. A power of two costs it no precision. */
+static void add_raised_sums(const assay_subject *s, assay_trial trial, assay_check_plan *plan) {
+    const double factor = ldexp(1, RELU6_EXPONENT);
+    if (!s->declared.transform || !s->problem->relu || s->problem->gate || trial.deviation >= factor) return;
+    if (assay_operand_format(s, 1)->storage_bits < 8 || assay_result_format(s)->size == 1) return;
+    if (assay_has_zero_point(s, 1)) return;
+    trial.recipe.fill[s->operand[1]].exponent += RELU6_EXPONENT;
+    trial.recipe.rounds = (int)assay_min(trial.recipe.rounds, DRAWS_OF_SIGNS);
+    trial.unit *= factor;
+    trial.deviation *= factor;
+    trial.tolerance.absolute *= factor;
+    assay_add_trial(plan, &trial);
+}
+
 void assay_plan_signs(const assay_subject *s, assay_check_plan *plan) {
     assay_trial trial;
     plan->reason = "the transform's bound would hide a wrong scale or activation";
@@ -185,6 +200,7 @@ void assay_plan_signs(const assay_subject *s, assay_check_plan *plan) {
     const bool needs_small_sums = must_show_terms && (hides_sums || can_hide_a_term(s, &trial));
     set_rounds(s, must_show_terms && !needs_small_sums, &trial, plan);
     assay_add_trial(plan, &trial);
+    add_raised_sums(s, trial, plan);
     if (s->problem->groups > 1) {
         trial.recipe.has_other_ends = true;
         trial.recipe.rounds = assay_affordable(s, OTHER_ENDS, ASSAY_LARGE_BUDGET);

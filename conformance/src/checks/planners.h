@@ -21,11 +21,6 @@ static inline void assay_add_trial(assay_check_plan *plan, const assay_trial *tr
     plan->count++;
 }
 
-/* Whether alpha is a power of two near 1, so that the other factors decide the size and the bits of a result. */
-static inline bool assay_has_plain_alpha(const assay_subject *s) {
-    return !s->has_inexact_factors && __builtin_fabs(s->alpha) >= 0.5 && __builtin_fabs(s->alpha) <= 2;
-}
-
 /* integers.c */
 void assay_plan_signs(const assay_subject *subject, assay_check_plan *plan);
 void assay_plan_wide(const assay_subject *subject, assay_check_plan *plan);
@@ -44,7 +39,7 @@ assay_trial assay_no_term_trial(const assay_subject *subject, assay_check_id che
 
 /* curve.c, gate_product.c and scale_ties.c: further trials of `full`. */
 void assay_add_curve_trials(const assay_subject *subject, assay_check_plan *plan);
-void assay_add_gate_product(const assay_subject *subject, assay_check_plan *plan);
+void assay_add_gate_trials(const assay_subject *subject, assay_check_plan *plan);
 void assay_add_scale_ties(const assay_subject *subject, assay_check_plan *plan);
 
 /* real.c */

@@ -39,7 +39,8 @@ static void add_ties_of(const assay_subject *s, assay_slot slot, assay_check_pla
 
 /* A large case has results enough for some to lie beside a tie in `real`. */
 void assay_add_scale_ties(const assay_subject *s, assay_check_plan *plan) {
-    if (assay_result_format(s)->size > 1 || s->problem->gate || !assay_has_plain_alpha(s) || assay_is_large(s)) return;
+    const bool has_plain_alpha = !s->has_inexact_factors && fabs(s->alpha) >= 0.5 && fabs(s->alpha) <= 2;
+    if (assay_result_format(s)->size > 1 || s->problem->gate || !has_plain_alpha || assay_is_large(s)) return;
     for (int i = 0; i < s->operands; i++)
         if (assay_has_scale(s, i)) add_ties_of(s, assay_scale_slot(i), plan);
     if (s->problem->has_scale_out && !s->problem->curve) add_ties_of(s, ASSAY_SCALE_OUT, plan);

@@ -116,6 +116,7 @@ typedef struct {
     bool is_beside_tie;          /* one scale, the one with a multiplier, puts every result beside a tie of its dtype */
     bool sums_fit_result;        /* rounding them to its dtype before the activation changes nothing */
     bool activation_fits_result; /* nor does rounding their activation, where that is exact */
+    bool has_exact_gate;         /* its products are so short that no kernel rounds them before the result */
 
     /* The sizes in a sum, before the activation. A `deviation` of 0 means that a sum has one term. */
     double unit; /* of the integers that the sums are, if they are */

@@ -17,6 +17,11 @@ def product(x, y):
     return x.astype(float) @ y.astype(float)
 
 
+def convolve(x, w):
+    windows = np.lib.stride_tricks.sliding_window_view(x.astype(float), w.shape[2:], axis=(2, 3))
+    return np.einsum("nchwrs,kcrs->nkhw", windows, w.astype(float))
+
+
 def to_i8(values):
     return np.clip(np.rint(values), -128, 127).astype(np.int8)
 
@@ -27,6 +32,10 @@ def silu(values):
 
 def swiglu(sums):
     return silu(sums[:, : N // 2]) * sums[:, N // 2 :]
+
+
+def reglu(sums):
+    return np.maximum(sums[:, : N // 2], 0) * sums[:, N // 2 :]
 
 
 def within_f16(values):
@@ -151,14 +160,15 @@ def cut_short(values, dtype):
 
 @pytest.mark.parametrize("result", [np.float16, ml_dtypes.bfloat16])
 @pytest.mark.parametrize("operand", [np.float16, ml_dtypes.float8_e4m3fn, np.int8])
-def test_early_rounding_does_not_excuse_a_truncating_store_behind_a_gate(operand, result):
+@pytest.mark.parametrize("alpha", [1, -0.25])
+def test_early_rounding_does_not_excuse_a_truncating_store_behind_a_gate(operand, result, alpha):
     def kernel(step, x, y, scale):
-        sums = (product(x, y) * scale).astype(result).astype(float)
+        sums = (alpha * product(x, y) * scale).astype(result).astype(float)
         activation = silu(sums[:, : N // 2]).astype(result).astype(float)
         return step(activation * sums[:, N // 2 :]).astype(result)
 
     x, y = X.astype(operand), Y.astype(operand)
-    keywords = {"scale_y": ONE, "declaration": {"rounds_before_adding": True}, **SWIGLU}
+    keywords = {"scale_y": ONE, "alpha": alpha, "declaration": {"rounds_before_adding": True}, **SWIGLU}
     for seed in range(3):
         assay.check_matmul(lambda *tensors: kernel(unchanged, *tensors), x, y, seed=seed, **keywords)
         with pytest.raises(AssertionError, match=r"^(wrong|imprecise)"):
@@ -170,9 +180,7 @@ def test_early_rounding_does_not_excuse_a_truncating_store_behind_a_gate(operand
 @pytest.mark.parametrize("declaration", [{}, {"transform": "winograd", "partial_bits": 11}, {"transform": "fft"}])
 def test_no_transform_excuses_an_addend_that_is_1_percent_off(name, declaration):
     def kernel(factor, x, w, added):
-        windows = np.lib.stride_tricks.sliding_window_view(x.astype(float), (3, 3), axis=(2, 3))
-        sums = np.einsum("nchwrs,kcrs->nkhw", windows, w.astype(float))
-        return (sums + factor * added.astype(float).reshape(-1, 1, 1)).astype(np.float16)
+        return (convolve(x, w) + factor * added.astype(float).reshape(-1, 1, 1)).astype(np.float16)
 
     x, w = np.empty((2, 8, 6, 5), np.float16), np.empty((4, 8, 3, 3), np.float16)
     keywords = {name: np.empty(4 if name == "bias" else (1, 4, 1, 1), np.float16), "declaration": declaration}
@@ -180,3 +188,53 @@ def test_no_transform_excuses_an_addend_that_is_1_percent_off(name, declaration)
     with pytest.raises(AssertionError, match=r"^(wrong|imprecise)") as failure:
         assay.check_conv(functools.partial(kernel, 1.01), x, w, **keywords)
     assert declaration or "transform" not in str(failure.value)
+
+
+def test_a_narrow_transform_hides_no_relu6():
+    def kernel(ceiling, x, w):
+        return np.clip(convolve(x, w), 0, ceiling).astype(ml_dtypes.bfloat16)
+
+    x, w = np.empty((1, 32, 8, 8), ml_dtypes.bfloat16), np.empty((4, 32, 3, 3), ml_dtypes.bfloat16)
+    keywords = {"activation": "relu", "declaration": {"transform": "winograd", "input_bits": 8}}
+    for seed in range(5):
+        assay.check_conv(functools.partial(kernel, np.inf), x, w, seed=seed, **keywords)
+        with pytest.raises(AssertionError, match=r"^(wrong|unjudged)"):
+            assay.check_conv(functools.partial(kernel, 6), x, w, seed=seed, **keywords)
+
+
+def test_a_gate_hides_no_tie_that_is_rounded_up():
+    def kernel(step, x, y, scale, scale_out):
+        return to_i8(step(reglu(product(x, y) * scale) * scale_out))
+
+    keywords = {"scale_y": ONE, "scale_out": ONE, "activation": "relu", "gated": "halves"}
+    expect_only_the_fault_to_fail(kernel, lambda values: np.floor(values + 0.5), **keywords)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16])
+def test_a_kernel_may_quantise_x_and_round_before_its_gate(dtype):
+    def kernel(x, y, scale):
+        step = np.abs(x).max(axis=1, keepdims=True).astype(np.float32) / np.float32(127)
+        sums = product(np.rint(x / np.where(step == 0, 1, step)), y) * step * scale
+        return reglu(sums.astype(dtype).astype(float)).astype(dtype)
+
+    declaration = {"requantised_bits": 8, "rounds_before_adding": True}
+    x = X.astype(dtype)
+    assay.check_matmul(kernel, x, Y, scale_y=ONE, activation="relu", gated="halves", declaration=declaration)
+
+
+def test_a_long_sum_with_two_zero_points_gets_a_verdict_where_it_is_rounded_to_f16():
+    def kernel(x, y, scale, zero_x, zero_y):
+        sums = product(x.astype(int) - zero_x, y.astype(int) - zero_y) * scale
+        return silu(sums.astype(np.float16).astype(float)).astype(np.float16)
+
+    x, y = np.empty((4, 4096), np.uint8), np.empty((4096, 8), np.int8)
+    keywords = {"scale_x": ONE, "zero_x": np.empty(1, np.uint8), "zero_y": np.empty(1, np.int8), "activation": "silu"}
+    assay.check_matmul(kernel, x, y, declaration={"rounds_before_adding": True}, **keywords)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, ml_dtypes.float8_e4m3fn])
+def test_float_operands_may_have_a_zero_out(dtype):
+    def kernel(x, y, scale_out, zero_out):
+        return to_i8(np.rint(product(x, y) * scale_out) + zero_out)
+
+    assay.check_matmul(kernel, X.astype(dtype), Y.astype(dtype), scale_out=ONE, zero_out=np.empty(1, np.int8))
