@@ -48,6 +48,7 @@ typedef struct {
     int64_t start, count;
     const char *stored; /* the results, in their own dtype */
     const double *want;
+    const double *before, *partner; /* set only where there is a tail */
     double expanded[ANSWER_ARRAYS][CHUNK];
     double got[CHUNK];
     double least[CHUNK], most[CHUNK]; /* that a right result may be before it is rounded */
@@ -110,6 +111,8 @@ static void pass_through_tail(const pairing *p, chunk *c) {
     const assay_tolerance *tolerance = p->tolerance;
     const double *before = answers_in(p, c, BEFORE);
     const double *partner = p->table[PARTNER] ? answers_in(p, c, PARTNER) : before;
+    c->before = before;
+    c->partner = partner;
     for (int64_t i = 0; i < c->count; i++) {
         assay_interval allowed = assay_finish_interval(p->epilogue, interval_around(tolerance, before[i]),
                                                        interval_around(tolerance, partner[i]), tolerance->curve_error);
@@ -211,9 +214,17 @@ static bool suits_finite_answer(const pairing *p, double got, double want, assay
     return tolerance->permits & ASSAY_NAN_MAY_BE_LOST || (got == 0 && tolerance->permits & ASSAY_NAN_MAY_BE_ZERO);
 }
 
+/* An infinity times 0 is NaN. But where that 0 is a sum with room to err, a gate may give an infinity. */
+static bool may_miss_zero(const pairing *p, const chunk *c, int64_t i) {
+    if (!p->table[PARTNER] || assay_slack(p->tolerance, 0) == 0) return false;
+    const bool meets_zero = (c->before[i] == 0 && isinf(c->partner[i])) || (c->partner[i] == 0 && isinf(c->before[i]));
+    return meets_zero && (isinf(c->got[i]) || is_saturated(assay_format_of(p->dtype), c->got[i]));
+}
+
 static bool is_right(const pairing *p, const chunk *c, int64_t i, unsigned *notes) {
     const double got = c->got[i];
     const double want = c->want[i];
+    if (isnan(want) && may_miss_zero(p, c, i)) return true;
     if (!isfinite(want)) return assay_is_spare_answer(want) || suits_special_answer(p, got, want, notes);
     if (c->low[i] <= got && got <= c->high[i]) return true;
     if (got == -INFINITY && p->epilogue->curve && !p->epilogue->is_gated) return false; /* no curve gives that */

@@ -238,3 +238,14 @@ def test_float_operands_may_have_a_zero_out(dtype):
         return to_i8(np.rint(product(x, y) * scale_out) + zero_out)
 
     assay.check_matmul(kernel, X.astype(dtype), Y.astype(dtype), scale_out=ONE, zero_out=np.empty(1, np.int8))
+
+
+def test_an_infinity_may_meet_a_gate_whose_0_is_inexact():
+    def kernel(x, y):
+        terms = x[:, :, None] * y * np.float32(0.3)
+        sums = np.cumsum(terms, axis=1)[:, -1]
+        return sums[:, :64] * sums[:, 64:]
+
+    x, y = np.empty((M, 96), np.float32), np.empty((96, 128), np.float32)
+    for seed in range(5):
+        assay.check_matmul(kernel, x, y, alpha=0.3, gated="halves", seed=seed)
