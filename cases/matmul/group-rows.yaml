@@ -11,6 +11,11 @@ cases:
   - {name: ragged, dtype: f32, tags: [smoke, gate]}
   - {name: empty-groups, sweep: {group_rows: [[0, 0, 45, 0], [0, 20, 20, 5], [44, 1, 0, 0], [0, 0, 0, 0]]}}
   - {name: aligned, dtype: [bf16, f16], x: [176, 32], y: [4, 48, 32], transpose_y: true, group_rows: [16, 0, 136, 24]}
+  - {name: whole-tiles, x: [650, 8], y: [5, 8, 8], group_rows: [64, 128, 256, 129, 70]}
+  - {name: many-tails, x: [30, 8], y: [7, 8, 8], group_rows: [3, 4, 5, 6, 7, 2, 1]}
+  - {name: several-tiles, x: [300, 72], y: [3, 72, 136], group_rows: [145, 3, 150], bias: true, beta: 1}
+  - {name: long-group, x: [67000, 8], y: [3, 8, 8], group_rows: [66000, 0, 900]}
+  - {name: masked-tiles, x: [3, 130, 16], y: [3, 16, 8], group_rows: [128, 129, 64]}
   - {name: masked, x: [4, 33, 19]}
   - {name: one-group, y: [1, 19, 11], group_rows: [40]}
   - {name: gapped, strides: {x: [24, 1], y: [250, 13, 1], out: [12, 1]}}
@@ -21,6 +26,8 @@ cases:
   - {name: w4a16, direction: forward, dtype: {x: f16, y: u4, scale_y: f16}, scale_y: [8, 1], zero_y: [8, 1]}
   - {name: mxfp4-masked, direction: forward, dtype: {x: e2m1, scale_x: e8m0, scale_y: e8m0}, x: [4, 33, 70], y: [4, 11, 70],
      transpose_y: true, scale_x: [1, 32], scale_y: [1, 32], sweep: {scale_layout: [plain, tiled]}}
+  - {name: mxfp8-two-tiles, direction: forward, dtype: {x: e4m3, scale_x: e8m0, scale_y: e8m0}, x: [2, 130, 32], y: [2, 8, 32],
+     transpose_y: true, scale_x: [1, 32], scale_y: [1, 32], scale_layout: tiled, group_rows: [129, 7]}
   - {name: int8, direction: forward, dtype: {x: u8, y: i8}, zero_x: row, bias: accumulator}
   - name: most-groups
     x: [800, 8]
