@@ -17,6 +17,7 @@ cases:
   - {name: atrous, input: [9, 9], sweep: {dilation: [4, 12]}, padding: same}
   - {name: one-axis, input: [14, 14], sweep: {filter: [[7, 1], [1, 7]], stride: [[3, 1], [1, 3]]}}
   - {name: patches, input: [16, 16], in_channels: 3, filter: 8, stride: 8}
+  - {name: far-taps, input: [1100], filter: 2, dilation: 512}
   - {name: line, input: [71], padding: 1, sweep: {stride: [2, 3], dilation: [1, 2]}}
   - {name: volume, input: [7, 8, 9], padding: 1, sweep: {stride: [2, [1, 2, 3]], dilation: [1, [2, 1, 2]]}}
   - {name: transposed, op: conv_transpose, input: [5, 5], stride: 2, padding: 1, sweep: {output_padding: [0, 1]}, bias: [false, true]}

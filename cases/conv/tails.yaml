@@ -19,5 +19,7 @@ cases:
   - {name: five-taps, filter: 5, padding: 2, sweep: {input: [[8, 10], [19, 17]]}}
   - {name: line, sweep: {input: [[31], [129]]}}
   - {name: volume, in_channels: 9, out_channels: 17, input: [3, 5, 9]}
+  - {name: five-tap-volume, dtype: [f32, f16], input: [6, 6, 6], filter: 5, padding: 1}
+  - {name: batch-with-beta, direction: backward_weight, batch: 33, beta: 0.5}
   - {name: other-dtypes, dtype: [f64, tf32, e4m3, i8], in_channels: 48, input: [3, 11], sweep: {out_channels: [15, 80]}}
   - {name: bias-gradient, direction: backward_bias, batch: 3, sweep: {out_channels: [1, 7, 33, 129], input: [[1, 11], [19, 9], [43, 3]]}}

@@ -84,6 +84,52 @@ TEST(fold, the_whole_computation_has_the_answers_of_its_table) {
     }
 }
 
+/* A plugin may not change its inputs, so this puts the element back. */
+static assay_status scrubs_the_last_element(const assay_problem *problem, void *const data[ASSAY_SLOTS],
+                                            assay_error *error) {
+    float *last = (float *)data[ASSAY_X] + assay_elements(&problem->tensor[ASSAY_X]) - 1;
+    const float own = *last;
+    if (__builtin_isnan(own)) *last = 0;
+    const assay_status status = right(problem, data, error);
+    *last = own;
+    return status;
+}
+
+TEST(fold, a_nan_lies_at_the_very_end_of_a_large_input) {
+    static const char *const cases[] = {
+        "{op: matmul, x: [1030, 300], y: [300, 377]}",
+        "{op: matmul, x: [41, 150, 100], y: [41, 100, 170]}",
+        "{op: matmul, x: [4, 300001], y: [300001, 4]}",
+        "{batch: 37, in_channels: 16, out_channels: 40, input: [28, 28], filter: 3, padding: 1}",
+    };
+    for (int i = 0; i < ASSAY_COUNT(cases); i++) {
+        const assay_problem problem = problem_from(cases[i]);
+        EXPECT(assay_fold_targets_of(&problem).any);
+        assay_verdict verdict;
+        assay_check(&problem, scrubs_the_last_element, NULL, &verdict);
+        EXPECT_STATUS(verdict, ASSAY_WRONG);
+        EXPECT_TEXT(verdict.check, "special");
+    }
+}
+
+TEST(fold, the_images_of_a_long_sum_do_not_repeat_at_any_distance) {
+    const assay_problem problem = problem_from(
+        "{direction: backward_weight, batch: 300, in_channels: 16, out_channels: 16, input: [28, 28], filter: 3}");
+    const assay_fold_targets targets = assay_fold_targets_of(&problem);
+    assay_fold fold;
+    assay_fold_problem(&problem, &targets, &(assay_recipe){.padding = ASSAY_PAD_WITH_PAIRS}, 0, &fold);
+    const assay_axis_map *images = &fold.map[ASSAY_X][0];
+    REQUIRE(images->extra > 200);
+    uint64_t unused = 0;
+    for (int64_t distance = 1; distance <= 100; distance++) {
+        int copies = 0;
+        for (int64_t i = 0; i < 200; i++)
+            copies += assay_repeated_run(images, i, &unused).offset ==
+                      assay_repeated_run(images, i + distance, &unused).offset;
+        EXPECT_THAT(copies < 100, "%d of 200 images come again %d later", copies, (int)distance);
+    }
+}
+
 /* Far from the first copy of its table. */
 static assay_status zeroes_one_result(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
     ASSAY_TRY(right(problem, data, error));

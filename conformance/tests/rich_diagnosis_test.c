@@ -50,11 +50,22 @@ TEST(rich_diagnosis, names_a_fault_in_requantising) {
 TEST(rich_diagnosis, names_the_group_and_what_went_wrong_in_it) {
     expect_said(NEIGHBOUR_WEIGHTS, EXPERTS("forward"), ASSAY_WRONG, "(group 3, of 4 rows)");
     expect_said(NEIGHBOUR_WEIGHTS, EXPERTS("forward"), ASSAY_WRONG, "it took the weights of group 2");
-    expect_said(SKIPS_EMPTY, EXPERTS("backward_x"), ASSAY_WRONG, "it did not count that empty group");
+    expect_said(SKIPS_EMPTY, EXPERTS("backward_x"), ASSAY_WRONG, "it did not count empty groups");
     expect_said(LATE_BOUNDARY, EXPERTS("forward"), ASSAY_WRONG, "one row too late");
     expect_said(UNWRITTEN_EMPTY, EXPERTS("backward_y"), ASSAY_WRONG, "the gradient of an empty group must be written");
     expect_said(PREPARED_ENDS, EXPERTS("forward"), ASSAY_WRONG, "it used the ends of an earlier call");
     expect_said(FIRST_ENDS, EXPERTS("backward_y"), ASSAY_WRONG, "it used the ends of an earlier call");
+}
+
+TEST(rich_diagnosis, blames_no_boundary_for_a_last_row_that_was_computed) {
+    const assay_verdict verdict = judge_seeded(
+        GROUP_0_BIAS, "signs", "{op: matmul, x: [9, 6], y: [3, 6, 24], group_rows: [7, 0, 1], bias: true}");
+    EXPECT_CONTAINS(verdict.detail, "(group 2, of 1 row)");
+    EXPECT_THAT(!strstr(verdict.detail, "one row too"), "%s", verdict.detail);
+}
+
+TEST(rich_diagnosis, a_single_group_also_runs_with_other_ends) {
+    expect_said(PREPARED_ENDS, "{op: matmul, x: [9, 6], y: [1, 6, 5], group_rows: [4]}", ASSAY_WRONG, "other ends");
 }
 
 TEST(rich_diagnosis, names_the_activation_that_was_computed) {

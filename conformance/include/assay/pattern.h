@@ -36,6 +36,7 @@ typedef struct {
     assay_axis_kind kind;
     int steering;
     bool cancels; /* the repeats take random signs, in pairs that are opposite */
+    bool rotates; /* each repeat is rotated by a random number of indices */
     int64_t size; /* the table's length */
     int64_t unit, start, extra, steps, parts;
     uint64_t key; /* of the random numbers */
@@ -71,14 +72,18 @@ ASSAY_HOST_DEVICE static inline assay_pattern_run assay_run_of(int64_t offset, i
     return run;
 }
 
+/* A random number from 0 to before `choices`, which is under 2^32. */
+ASSAY_HOST_DEVICE static inline int64_t assay_pattern_draw(uint64_t key, int64_t number, int64_t choices) {
+    return (int64_t)((assay_pattern_mix(key, number) >> 32) * (uint64_t)choices >> 32);
+}
+
 ASSAY_HOST_DEVICE static inline assay_pattern_run assay_rotated_run(const assay_axis_map *map, int64_t i) {
     const int64_t size = map->parts ? map->size / map->parts : map->size;
     const int64_t part = map->parts ? i / map->extra : 0;
     const int64_t in_part = i - part * map->extra;
     const int64_t turn = in_part / size;
     const int64_t within = in_part - turn * size;
-    const uint64_t random = assay_pattern_mix(map->key, turn) >> 32;
-    const int64_t rotation = turn == 0 ? 0 : (int64_t)(random * (uint64_t)(size / map->unit) >> 32) * map->unit;
+    const int64_t rotation = turn == 0 ? 0 : assay_pattern_draw(map->key, turn, size / map->unit) * map->unit;
     const bool has_wrapped = within + rotation >= size;
     const int64_t offset = has_wrapped ? within + rotation - size : within + rotation;
     int64_t count = has_wrapped ? size - within : size - offset;
@@ -93,10 +98,14 @@ ASSAY_HOST_DEVICE static inline assay_pattern_run assay_repeated_run(const assay
     if (i - map->start >= map->extra) return assay_run_of(i - map->extra, map->size - (i - map->extra), 1);
     const int64_t repeat = (i - map->start) / map->unit;
     const int64_t within = i - map->start - repeat * map->unit;
-    if (!map->cancels) return assay_run_of(map->start + within, map->unit - within, 1);
+    const int64_t rotated = within + (map->rotates ? assay_pattern_draw(~map->key, repeat, map->unit) : 0);
+    const bool has_wrapped = rotated >= map->unit;
+    const int64_t offset = map->start + (has_wrapped ? rotated - map->unit : rotated);
+    const int64_t count = map->unit - (has_wrapped ? within : rotated);
+    if (!map->cancels) return assay_run_of(offset, count, 1);
     const int64_t mirror = map->extra / map->unit - 1 - repeat;
     *pair_key += assay_pattern_mix(map->key, repeat < mirror ? repeat : mirror);
-    return assay_run_of(map->start + within, map->unit - within, repeat < mirror ? 1 : -1);
+    return assay_run_of(offset, count, repeat < mirror ? 1 : -1);
 }
 
 /* `origin` is an index of the tensor that has the table's index 0. */

@@ -228,6 +228,7 @@ static bool is_right(const pairing *p, const chunk *c, int64_t i, unsigned *note
     if (!isfinite(want)) return assay_is_spare_answer(want) || suits_special_answer(p, got, want, notes);
     if (c->low[i] <= got && got <= c->high[i]) return true;
     if (got == -INFINITY && p->epilogue->curve && !p->epilogue->is_gated) return false; /* no curve gives that */
+    if (isnan(got) && p->epilogue->curve && c->before[i] == -INFINITY) return true;     /* as PyTorch's do */
     return suits_finite_answer(p, got, want, (assay_interval){c->least[i], c->most[i]}, notes);
 }
 

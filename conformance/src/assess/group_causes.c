@@ -16,11 +16,10 @@ bool assay_skipped_empty_group(assay_evidence *e) {
                           assay_reads_result(table) ? " added to beta times its old value" : "");
 }
 
-/* Whether a witness is what it would be in another problem. In a row that is spare there, it may be anything. */
+/* Whether a witness is what it would be in another problem, where its row is not spare. */
 static bool is_right_in(const assay_evidence *e, int w, const assay_problem *other) {
     const assay_data *data = e->data;
     const int64_t *index = e->witness[w].index;
-    if (assay_is_spare(other, index)) return true;
     const assay_inputs inputs = assay_data_inputs(data);
     const assay_parts parts = assay_parts_at(other, index, inputs, data->values[data->geometry.roles.result].data,
                                              assay_sum(other, index, inputs));
@@ -28,9 +27,23 @@ static bool is_right_in(const assay_evidence *e, int w, const assay_problem *oth
     return __builtin_isnan(value) ? __builtin_isnan(e->witness[w].got) : assay_gives(e, w, value);
 }
 
+/* Whether a witness holds its old value, or the same filler as another. Any other value was computed. */
+static bool was_passed_over(const assay_evidence *e, const assay_witness *witness, const assay_witness *like) {
+    const assay_data *data = e->data;
+    if (assay_reads_result(&data->fold.table))
+        return witness->got == assay_data_value(data, data->geometry.roles.result, witness->offset);
+    return e->survey->unwritten > 0 || witness->got == like->got;
+}
+
 static bool are_all_right_in(const assay_evidence *e, const assay_problem *other) {
-    for (int w = 0; w < e->count; w++)
-        if (!is_right_in(e, w, other)) return false;
+    const assay_witness *first_spare = NULL;
+    for (int w = 0; w < e->count; w++) {
+        const assay_witness *witness = &e->witness[w];
+        const bool is_spare = assay_is_spare(other, witness->index);
+        if (is_spare && !first_spare) first_spare = witness;
+        const bool fits = is_spare ? was_passed_over(e, witness, first_spare) : is_right_in(e, w, other);
+        if (!fits) return false;
+    }
     return true;
 }
 
@@ -117,16 +130,24 @@ static int64_t find_other_matrix(const assay_evidence *e, int w) {
     return -1;
 }
 
+static int64_t count_used_groups_before(const assay_problem *problem, int64_t end) {
+    int64_t used = 0;
+    for (int64_t group = 0; group < end; group++) used += assay_rows_of_group(problem, group).count > 0;
+    return used;
+}
+
 static bool takes_other_weights(assay_evidence *e) {
-    if (e->data->fold.table.direction == ASSAY_BACKWARD_Y || e->count < 2 * LEAST_WITNESSES) return false;
+    const assay_problem *table = &e->data->fold.table;
+    if (table->direction == ASSAY_BACKWARD_Y || e->count < 2 * LEAST_WITNESSES) return false;
     for (int w = 0; w < e->count; w++)
         if (find_other_matrix(e, w) < 0) return false;
-    if (e->data->fold.table.tensor[ASSAY_Y].length[0] < e->data->fold.table.groups)
+    if (table->tensor[ASSAY_Y].length[0] < table->groups)
         return assay_conclude(e, "takes another group's weights", "it took the weights of another group");
     const int64_t taken = find_other_matrix(e, 0);
-    const bool is_empty = assay_rows_of_group(&e->data->fold.table, taken).count == 0;
+    const int64_t own = assay_group_of_row(table, e->witness[0].index[0], e->witness[0].index[1]);
+    const bool skips_empty = taken == count_used_groups_before(table, own);
     return assay_conclude(e, "takes another group's weights", "it took the weights of group %" PRId64 "%s", taken,
-                          is_empty ? ", as if it did not count that empty group" : "");
+                          skips_empty ? ", as if it did not count empty groups" : "");
 }
 
 bool assay_confused_groups(assay_evidence *e) {

@@ -51,11 +51,18 @@ static unsigned fitting_finishes(const assay_evidence *e, int w) {
     return fitting;
 }
 
+/* Whether a few results are wrong, all with one bias. Another channel's bias could then look like 0 or 2 of it. */
+static bool is_about_one_bias(const assay_evidence *e) {
+    for (int w = 1; w < e->count; w++)
+        if (parts_of(e, w).bias != parts_of(e, 0).bias) return false;
+    return 4 * e->survey->wrong < e->subject->results;
+}
+
 bool assay_wrong_finish(assay_evidence *e) {
     if (e->count < LEAST_WITNESSES || e->data->key.recipe.stream != ASSAY_SIGNS) return false;
     unsigned fitting = ~0U;
     for (int w = 0; w < e->count && fitting; w++) fitting &= fitting_finishes(e, w);
-    if (!fitting) return false;
+    if (!fitting || (finishes[__builtin_ctz(fitting)].bias != 1 && is_about_one_bias(e))) return false;
     const char *cause = finishes[__builtin_ctz(fitting)].cause;
     if (finishes[__builtin_ctz(fitting)].activates_first && e->data->epilogue.curve)
         cause = "the activation comes before the bias or the addend is added";
@@ -92,6 +99,7 @@ static double fit_errors(const assay_evidence *e, const double *value) {
 bool assay_wrong_factor(assay_evidence *e) {
     const double least_excess = 0x1p-9; /* less may be a bias that has passed through TF32 */
     if (e->trial->check != ASSAY_SIGNS || assay_has_tail(&e->data->fold.table)) return false;
+    if (e->data->fold.pads_sum) return false; /* lost padding no longer cancels, and may follow the sum */
     if (e->count < 2 * LEAST_WITNESSES || 2 * e->survey->wrong < e->subject->results) return false;
     assay_parts parts[ASSAY_WITNESSES];
     for (int w = 0; w < e->count; w++) parts[w] = parts_of(e, w);
@@ -182,9 +190,12 @@ static bool conclude_terms(assay_evidence *e, const buckets *b) {
     int64_t j = 0;
     while (!b->alive[j]) j++;
     const assay_numeral count = assay_commas(j + 1);
-    const assay_numeral all = assay_commas(b->length);
+    const assay_problem *table = &e->data->fold.table;
+    const bool sums_a_group = table->groups && table->direction == ASSAY_BACKWARD_Y && b->axis < 0;
+    const int64_t length = sums_a_group ? assay_rows_of_group(table, e->witness[0].index[0]).count : b->length;
+    const assay_numeral all = assay_commas(length);
     const bool is_at_an_end = b->alive[j] & (LAST_MISSING | FIRST_MISSING);
-    if (is_at_an_end && j + 1 == b->length) return assay_conclude(e, "drops terms", "every term is missing");
+    if (is_at_an_end && j + 1 >= length) return assay_conclude(e, "drops terms", "every term is missing");
     if (is_at_an_end)
         return assay_conclude(e, "drops terms", "the %s %s of %s %s %s missing",
                               b->alive[j] & LAST_MISSING ? "last" : "first", count.text, all.text, along,

@@ -3,7 +3,10 @@
 #include <assay/random.h>
 #include <stdlib.h>
 
-enum { LEAST_BLOCKS = 3 };
+enum {
+    LEAST_BLOCKS = 3,
+    LEAST_SLIDING_PERIOD = 7, /* a shift by a multiple of the trials' periods would go unseen */
+};
 
 /* One fold in the making. */
 typedef struct {
@@ -68,6 +71,15 @@ static void set_link_map(const folding *f, const assay_link *link, assay_axis_ma
     set_companion_maps(f, link, ASSAY_W, map);
 }
 
+static bool is_special(const folding *f) { return f->recipe->stream % ASSAY_CHECKS == ASSAY_SPECIAL; }
+
+/* `special` plants values at the end of a table, so there the tensor must end in the table's last unit. */
+static assay_axis_map rotated_map(const folding *f, int64_t length, int64_t size, int64_t unit, uint64_t key) {
+    assay_axis_map map = {.kind = ASSAY_AXIS_ROTATED, .size = size, .unit = unit, .key = key};
+    while (is_special(f) && assay_rotated_run(&map, length - 1).offset < size - unit) map.key++;
+    return map;
+}
+
 /* A column must stay with its partner, so halves are folded alike, and pairs whole. */
 static void fold_gated(const folding *f, const assay_link *link, int64_t target, uint64_t key) {
     const bool has_halves = f->problem->gate == ASSAY_GATED_HALVES;
@@ -76,7 +88,7 @@ static void fold_gated(const folding *f, const assay_link *link, int64_t target,
     const int64_t unit = has_halves ? block : common_multiple(block, 2) / 2;
     const int64_t size = assay_saturating_mul(assay_max(target / 2 / unit, LEAST_BLOCKS), unit);
     if (size >= columns || (has_halves && columns % unit != 0)) return;
-    const assay_axis_map out = {.kind = ASSAY_AXIS_ROTATED, .size = size, .unit = unit, .key = key};
+    const assay_axis_map out = rotated_map(f, columns, size, unit, key);
     assay_axis_map sums = out;
     sums.size *= 2;
     if (has_halves) {
@@ -96,8 +108,8 @@ static void fold_free(const folding *f, const assay_link *link, int64_t target, 
     }
     const int64_t block = common_block(f->problem, link);
     const int64_t size = assay_saturating_mul(assay_max(target / block, LEAST_BLOCKS), block);
-    if (size >= link->length[f->geometry.roles.result]) return;
-    set_link_map(f, link, (assay_axis_map){.kind = ASSAY_AXIS_ROTATED, .size = size, .unit = block, .key = key});
+    const int64_t length = link->length[f->geometry.roles.result];
+    if (size < length) set_link_map(f, link, rotated_map(f, length, size, block, key));
 }
 
 static bool is_prime(int64_t number) {
@@ -126,7 +138,7 @@ static void fold_groups(const folding *f, const assay_link *link, int64_t target
 /* Where a sum's table lies among zeros: often at one of the ends, since faults gather there. */
 static int64_t window_start(const folding *f, uint64_t key, int64_t room) {
     assay_random random = {.key = assay_hash(key, (uint64_t)f->recipe->round)};
-    const int64_t place = (f->recipe->round + f->recipe->stream) % 4;
+    const int64_t place = (f->recipe->round + (is_special(f) ? 0 : f->recipe->stream)) % 4;
     if (place < 2) return place == 0 ? room : 0;
     return assay_between(&random, 0, room);
 }
@@ -155,7 +167,7 @@ static void fold_sliding(const folding *f, const assay_link *link, int64_t targe
     const int64_t margin =
         assay_ceil_div(assay_filter_extent(link) + llabs(link->window.before) + llabs(link->window.after), stride) + 1;
     if (3 * margin >= outputs) return;
-    int64_t period = choose_period(f, assay_max(target, margin));
+    int64_t period = choose_period(f, assay_max(assay_max(target, margin), LEAST_SLIDING_PERIOD));
     if (kind == ASSAY_SLIDING_LINK && f->recipe->sparsity == ASSAY_SPARSE && f->recipe->chosen == 0)
         period = assay_round_up(period, assay_lattice_period(link, f->geometry.roles.a));
     const int64_t step = kind == ASSAY_SUMMED_LINK ? 2 * period : period;
@@ -177,14 +189,14 @@ static void fold_sliding(const folding *f, const assay_link *link, int64_t targe
     if (kind == ASSAY_SUMMED_LINK) note_padded_sum(f, link);
 }
 
+/* The order of a repeat's terms does not change its sum, so each is rotated, and the period need not be prime. */
 static void fold_summed(const folding *f, const assay_link *link, int64_t target, uint64_t key) {
     const int64_t length = link->length[f->geometry.roles.a];
-    const int64_t period = choose_period(f, target);
+    const int64_t period = target + f->period_choice;
     const int64_t extra = (length - period) / (2 * period) * 2 * period;
     if (extra <= 0) return;
-    set_link_map(
-        f, link,
-        lengthen(f, ASSAY_SUMMED_LINK, (assay_axis_map){.size = length - extra, .unit = period, .extra = extra}, key));
+    const assay_axis_map repeated = {.rotates = true, .size = length - extra, .unit = period, .extra = extra};
+    set_link_map(f, link, lengthen(f, ASSAY_SUMMED_LINK, repeated, key));
     note_padded_sum(f, link);
 }
 

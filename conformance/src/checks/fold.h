@@ -7,7 +7,7 @@
  *     axis takes entry f(i) of its table, for a random f.
  *   - Along an axis that a filter slides on, the input is periodic. So is the result, but for its borders, and the
  *     table keeps both borders and one period.
- *   - A very long sum is the table's sum, padded with copies of its terms that cancel in pairs, or with zeros.
+ *   - A very long sum is the table's sum, padded with rotated copies of it that cancel in pairs, or with zeros.
  *   - The groups of a grouped matmul take the table's few matrices of y in turn.
  *
  * Checks, data and answers all work on the small problem, and every element of the large result is compared.

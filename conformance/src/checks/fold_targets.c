@@ -6,7 +6,7 @@
 enum { ELEMENT_COST = 64, LONG_SUM = 1 << 16 };
 
 /* Each step cuts the links of one kind to a length, while the table costs more than 2^cost. Sums are cut only if they
- * are long, and a free axis keeps enough entries that two of its indices seldom share one in every trial. */
+ * are long, and every axis keeps enough entries that two of its indices seldom share one in every trial. */
 static const struct {
     assay_link_kind kind;
     int length, cost;
@@ -14,7 +14,7 @@ static const struct {
     {ASSAY_GROUP_LINK, 3, 26},    {ASSAY_FREE_LINK, 128, 26},    {ASSAY_SLIDING_LINK, 4096, 26},
     {ASSAY_FREE_LINK, 64, 26},    {ASSAY_SLIDING_LINK, 256, 26}, {ASSAY_FREE_LINK, 32, 26},
     {ASSAY_SLIDING_LINK, 16, 26}, {ASSAY_FREE_LINK, 16, 27},     {ASSAY_SUMMED_LINK, 4096, 26},
-    {ASSAY_SUMMED_LINK, 256, 26}, {ASSAY_SUMMED_LINK, 16, 26},   {ASSAY_SUMMED_LINK, 2, 26},
+    {ASSAY_SUMMED_LINK, 256, 26}, {ASSAY_SUMMED_LINK, 16, 26},   {ASSAY_SUMMED_LINK, 4, 26},
     {ASSAY_FREE_LINK, 8, 27},     {ASSAY_FREE_LINK, 4, 29},
 };
 

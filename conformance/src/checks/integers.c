@@ -167,9 +167,32 @@ static bool is_hidden_by_transform(const assay_subject *s) {
     return is_coarse(assay_result_format(s)) && (s->problem->curve || s->problem->gate);
 }
 
+/* With a few rows among many groups, most groups' weights would never be read. */
+static void add_rows_for_empty_groups(const assay_subject *s, assay_trial trial, assay_check_plan *plan) {
+    int64_t rows = 0;
+    int64_t empty_groups = 0;
+    for (int64_t group = 0; group < s->problem->groups; group++) {
+        const int64_t count = assay_rows_of_group(s->problem, group).count;
+        rows += count;
+        empty_groups += count == 0;
+    }
+    if (rows == 0 || empty_groups == 0) return;
+    trial.recipe.has_other_ends = true;
+    trial.recipe.fills_empty_groups = true;
+    trial.recipe.rounds = assay_affordable(s, (double)assay_ceil_div(empty_groups, rows), ASSAY_LARGE_BUDGET);
+    assay_add_trial(plan, &trial);
+}
+
+static void add_other_shares(const assay_subject *s, assay_trial trial, assay_check_plan *plan) {
+    trial.recipe.has_other_ends = true;
+    trial.recipe.rounds = assay_affordable(s, OTHER_ENDS, ASSAY_LARGE_BUDGET);
+    assay_add_trial(plan, &trial);
+}
+
 /* A plain function is promised ends of the same total. */
 static void add_other_totals(const assay_subject *s, assay_trial trial, assay_check_plan *plan) {
     if (s->has_constant_factors) return;
+    trial.recipe.has_other_ends = true;
     trial.recipe.has_other_total = true;
     trial.recipe.rounds = 2;
     assay_add_trial(plan, &trial);
@@ -189,8 +212,14 @@ static void add_raised_sums(const assay_subject *s, assay_trial trial, assay_che
     assay_add_trial(plan, &trial);
 }
 
+static bool has_only_spare_rows(const assay_subject *s) {
+    return s->results == 0 && assay_elements(&s->problem->tensor[s->geometry.roles.result]) > 0;
+}
+
 void assay_plan_signs(const assay_subject *s, assay_check_plan *plan) {
     assay_trial trial;
+    plan->reason = "group_ends gives no group a row, so no result would be judged";
+    if (s->has_constant_factors && has_only_spare_rows(s)) return;
     plan->reason = "the transform's bound would hide a wrong scale or activation";
     if (is_hidden_by_transform(s)) return;
     plan->reason = ASSAY_NO_EXACT_DATA;
@@ -202,11 +231,10 @@ void assay_plan_signs(const assay_subject *s, assay_check_plan *plan) {
     assay_add_trial(plan, &trial);
     add_raised_sums(s, trial, plan);
     if (s->problem->groups > 1) {
-        trial.recipe.has_other_ends = true;
-        trial.recipe.rounds = assay_affordable(s, OTHER_ENDS, ASSAY_LARGE_BUDGET);
-        assay_add_trial(plan, &trial);
-        add_other_totals(s, trial, plan);
+        add_other_shares(s, trial, plan);
+        add_rows_for_empty_groups(s, trial, plan);
     }
+    if (s->problem->groups) add_other_totals(s, trial, plan);
     if (!needs_small_sums) return;
 
     trial = assay_blank_trial(ASSAY_SIGNS);

@@ -10,6 +10,8 @@ void assay_plan_stale(const assay_subject *s, assay_check_plan *plan) {
     plan->reason = ASSAY_NO_EXACT_DATA;
     if (!assay_signs_trial(s, &trial)) return;
     trial.start = ASSAY_START_FINITE;
+    /* A padded sum has few different terms, so it gains from one more arrangement of them. */
+    if (s->pads_sum) trial.recipe.stream = ASSAY_STALE + ASSAY_CHECKS;
     add_as_it_is(plan, &trial);
     if (!s->has_workspace && assay_is_large(s)) return;
     trial.start = ASSAY_START_AS_LEFT;

@@ -100,8 +100,7 @@ static assay_exponents leave_room_for_features(const assay_subject *s, assay_exp
     if (problem->curve || problem->gate) {
         const int factors = problem->curve ? 3 : 2;
         normal = within(normal, f32->min_exponent / factors + 2, ilogb(f32->largest) / factors - 2);
-        if (s->declared.rounds_before_adding && result->size > 1)
-            normal = within(normal, result->integer ? normal.least : result->min_exponent, ilogb(result->largest) - 1);
+        if (s->declared.rounds_before_adding) normal = within(normal, result->min_exponent, ilogb(result->largest) - 1);
     }
     if (s->declared.requantised_bits)
         normal = within(normal, assay_format_of(ASSAY_F16)->min_exponent, normal.greatest);

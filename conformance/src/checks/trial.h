@@ -60,8 +60,9 @@ typedef struct {
     /* An operand's fill is what it holds less its zero points, which are drawn to leave room for that. They are no
      * larger than twice its largest value, plus 1. */
     int is_centred[2];
-    int has_other_ends;  /* a grouped matmul's rows are shared out anew */
-    int has_other_total; /* and first become as many as there is room for, or else none */
+    int has_other_ends;     /* a grouped matmul's rows are shared out anew */
+    int has_other_total;    /* and first become as many as there is room for, or else none */
+    int fills_empty_groups; /* the only change is a row for each empty group, for as many a round as there are rows */
     assay_sparsity sparsity;
     int chosen, link, run;
     assay_sum_padding padding;

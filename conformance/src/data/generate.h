@@ -25,8 +25,6 @@ void assay_add_zero_points(assay_data *data, int operand, assay_dtype dtype);
 /* quantised.c: gives each block of x its largest value and its scale. */
 void assay_shape_quantised_blocks(assay_data *data);
 
-/* groups.c: shares out the table's rows among its groups in another way, with the same total. */
-
 /* groups.c: moves an index of x, y or out to a row that is used, or to a group that has one. */
 void assay_move_to_used_row(const assay_data *data, assay_slot slot, int64_t *index);
 

@@ -30,9 +30,24 @@ static void share_out(int64_t *counts, int64_t groups, int64_t room, int round, 
     }
 }
 
+/* Each round takes up where the last one ran out of rows. */
+static void fill_empty_groups(const assay_problem *problem, int64_t *counts, int round) {
+    int64_t rows = 0;
+    for (int64_t group = 0; group < problem->groups; group++) rows += counts[group];
+    int64_t turn = -round * rows;
+    int64_t giver = 0;
+    for (int64_t group = 0; group < problem->groups && turn < rows; group++) {
+        if (assay_rows_of_group(problem, group).count > 0) continue;
+        turn++;
+        if (turn <= 0) continue;
+        while (counts[giver] == 0 || assay_rows_of_group(problem, giver).count == 0) giver++;
+        move_rows(counts, giver, group, 1, 1);
+    }
+}
+
 void assay_draw_ends(const assay_recipe *recipe, uint64_t seed, assay_problem *problem) {
     const int64_t groups = problem->groups;
-    if (!recipe->has_other_ends || groups < 2) return;
+    if (!recipe->has_other_ends) return;
     assay_random random = {.key = assay_hash(assay_hash(seed, (uint64_t)recipe->stream), (uint64_t)recipe->round)};
     int64_t counts[ASSAY_MAX_GROUPS];
     for (int64_t group = 0; group < groups; group++) counts[group] = assay_rows_of_group(problem, group).count;
@@ -41,7 +56,8 @@ void assay_draw_ends(const assay_recipe *recipe, uint64_t seed, assay_problem *p
         const bool is_full = recipe->round % 2 == 0 && (is_masked(problem) || group == 0);
         counts[group] = is_full ? room : 0;
     }
-    share_out(counts, groups, room, recipe->round, &random);
+    if (recipe->fills_empty_groups) fill_empty_groups(problem, counts, recipe->round);
+    else if (groups > 1) share_out(counts, groups, room, recipe->round, &random);
     int64_t end = 0;
     for (int64_t group = 0; group < groups; group++) {
         end = is_masked(problem) ? counts[group] : end + counts[group];

@@ -148,7 +148,7 @@ bool assay_has_device_pattern(const assay_buffer_set *set, int number) {
     /* A staggered window's unit is along another axis. */
     const int64_t unit = map->kind == ASSAY_AXIS_STAGGERED ? 0 : map->unit;
     const bool keeps_pairs = (tensor->length[axis] | map->size | unit | map->start | map->extra) % 2 == 0;
-    return keeps_pairs && number != assay_result_number(set);
+    return keeps_pairs && !map->rotates && number != assay_result_number(set);
 }
 
 /* Turns a pattern of half bytes into one of bytes, which have two of them each. */

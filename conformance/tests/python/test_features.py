@@ -221,6 +221,24 @@ def test_group_ends_are_used_as_given_and_then_changed():
         assay.check_matmul(lambda x, y, _: experts(x, y, ENDS), zeros(12, 9), zeros(4, 9, 5), group_ends=ENDS)
 
 
+def test_ends_that_leave_nothing_to_judge_are_no_pass():
+    with pytest.raises(AssertionError, match="^unjudged.*gives no group a row"):
+        assay.check_matmul(lambda *_: zeros(12, 5), zeros(12, 9), zeros(4, 9, 5), group_ends=np.int32([0] * 4))
+
+
+@pytest.mark.parametrize("counts", [[1, 0, 2] + [0] * 61, [0] * 42 + [300] + [0] * 21])
+def test_every_expert_gets_a_row_and_the_total_stays(counts):
+    used = set()
+
+    def watched(x, y, ends):
+        assert ends[-1] == sum(counts)
+        used.update(np.flatnonzero(np.diff(ends, prepend=0)))
+        return experts(x, y, ends)
+
+    assay.check_matmul(watched, zeros(sum(counts), 9), zeros(64, 9, 5), group_ends=np.cumsum(counts, dtype=np.int32))
+    assert used == set(range(64))
+
+
 def test_spare_rows_need_not_be_values_of_the_out_dtype():
     def function(x, y, ends):
         out = experts(x, y, ends)
