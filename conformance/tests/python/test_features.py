@@ -222,7 +222,7 @@ def test_group_ends_are_used_as_given_and_then_changed():
 
 
 def test_ends_that_leave_nothing_to_judge_are_no_pass():
-    with pytest.raises(AssertionError, match="^unjudged.*gives no group a row"):
+    with pytest.raises(AssertionError, match=r"^unjudged.*gives no group a row"):
         assay.check_matmul(lambda *_: zeros(12, 5), zeros(12, 9), zeros(4, 9, 5), group_ends=np.int32([0] * 4))
 
 
