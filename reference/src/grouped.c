@@ -67,8 +67,7 @@ static void run_small_group(const void *context, int64_t group, int thread) {
 /* Small groups run side by side, each on one thread. */
 void assay_run_groups(const assay_problem *problem, assay_inputs inputs, void *result) {
     const int threads = assay_threads_for(assay_flops(problem) / 24);
-    int64_t rows = 0;
-    for (int64_t group = 0; group < problem->groups; group++) rows += assay_rows_of_group(problem, group).count;
+    const int64_t rows = assay_used_rows(problem);
     const call c = {problem, inputs, result, rows / (INT64_C(4) * threads)};
     assay_parallel(threads, problem->groups, run_small_group, &c);
     for (int64_t group = 0; group < problem->groups; group++)

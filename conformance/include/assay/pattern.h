@@ -77,6 +77,12 @@ ASSAY_HOST_DEVICE static inline int64_t assay_pattern_draw(uint64_t key, int64_t
     return (int64_t)((assay_pattern_mix(key, number) >> 32) * (uint64_t)choices >> 32);
 }
 
+/* The run at `within` of a stretch of `size` indices that is rotated by less than its size. */
+ASSAY_HOST_DEVICE static inline assay_pattern_run assay_wrapping_run(int64_t size, int64_t rotation, int64_t within) {
+    const int64_t rotated = within + rotation;
+    return rotated >= size ? assay_run_of(rotated - size, size - within, 1) : assay_run_of(rotated, size - rotated, 1);
+}
+
 ASSAY_HOST_DEVICE static inline assay_pattern_run assay_rotated_run(const assay_axis_map *map, int64_t i) {
     const int64_t size = map->parts ? map->size / map->parts : map->size;
     const int64_t part = map->parts ? i / map->extra : 0;
@@ -84,11 +90,10 @@ ASSAY_HOST_DEVICE static inline assay_pattern_run assay_rotated_run(const assay_
     const int64_t turn = in_part / size;
     const int64_t within = in_part - turn * size;
     const int64_t rotation = turn == 0 ? 0 : assay_pattern_draw(map->key, turn, size / map->unit) * map->unit;
-    const bool has_wrapped = within + rotation >= size;
-    const int64_t offset = has_wrapped ? within + rotation - size : within + rotation;
-    int64_t count = has_wrapped ? size - within : size - offset;
-    if (map->parts && count > map->extra - in_part) count = map->extra - in_part;
-    return assay_run_of(part * size + offset, count, 1);
+    assay_pattern_run run = assay_wrapping_run(size, rotation, within);
+    run.offset += part * size;
+    if (map->parts && run.count > map->extra - in_part) run.count = map->extra - in_part;
+    return run;
 }
 
 /* A repeat and its mirror image add the same number to `*pair_key`, and have opposite signs. */
@@ -98,14 +103,14 @@ ASSAY_HOST_DEVICE static inline assay_pattern_run assay_repeated_run(const assay
     if (i - map->start >= map->extra) return assay_run_of(i - map->extra, map->size - (i - map->extra), 1);
     const int64_t repeat = (i - map->start) / map->unit;
     const int64_t within = i - map->start - repeat * map->unit;
-    const int64_t rotated = within + (map->rotates ? assay_pattern_draw(~map->key, repeat, map->unit) : 0);
-    const bool has_wrapped = rotated >= map->unit;
-    const int64_t offset = map->start + (has_wrapped ? rotated - map->unit : rotated);
-    const int64_t count = map->unit - (has_wrapped ? within : rotated);
-    if (!map->cancels) return assay_run_of(offset, count, 1);
+    const int64_t rotation = map->rotates ? assay_pattern_draw(~map->key, repeat, map->unit) : 0;
+    assay_pattern_run run = assay_wrapping_run(map->unit, rotation, within);
+    run.offset += map->start;
+    if (!map->cancels) return run;
     const int64_t mirror = map->extra / map->unit - 1 - repeat;
     *pair_key += assay_pattern_mix(map->key, repeat < mirror ? repeat : mirror);
-    return assay_run_of(offset, count, repeat < mirror ? 1 : -1);
+    run.sign = repeat < mirror ? 1 : -1;
+    return run;
 }
 
 /* `origin` is an index of the tensor that has the table's index 0. */

@@ -53,22 +53,26 @@ static unsigned fitting_finishes(const assay_evidence *e, int w) {
 
 /* Whether a few results are wrong, all with one bias. Another channel's bias could then look like 0 or 2 of it. */
 static bool is_about_one_bias(const assay_evidence *e) {
+    if (4 * e->survey->wrong >= e->subject->results) return false;
+    const double first_bias = parts_of(e, 0).bias;
     for (int w = 1; w < e->count; w++)
-        if (parts_of(e, w).bias != parts_of(e, 0).bias) return false;
-    return 4 * e->survey->wrong < e->subject->results;
+        if (parts_of(e, w).bias != first_bias) return false;
+    return true;
 }
 
 bool assay_wrong_finish(assay_evidence *e) {
     if (e->count < LEAST_WITNESSES || e->data->key.recipe.stream != ASSAY_SIGNS) return false;
     unsigned fitting = ~0U;
     for (int w = 0; w < e->count && fitting; w++) fitting &= fitting_finishes(e, w);
-    if (!fitting || (finishes[__builtin_ctz(fitting)].bias != 1 && is_about_one_bias(e))) return false;
-    const char *cause = finishes[__builtin_ctz(fitting)].cause;
-    if (finishes[__builtin_ctz(fitting)].activates_first && e->data->epilogue.curve)
+    if (!fitting) return false;
+    const int finish = __builtin_ctz(fitting);
+    if (finishes[finish].bias != 1 && is_about_one_bias(e)) return false;
+    const char *cause = finishes[finish].cause;
+    if (finishes[finish].activates_first && e->data->epilogue.curve)
         cause = "the activation comes before the bias or the addend is added";
-    if (finishes[__builtin_ctz(fitting)].old == 0 && e->data->fold.table.has_addend) cause = "the addend is not added";
+    if (finishes[finish].old == 0 && e->data->fold.table.has_addend) cause = "the addend is not added";
     const bool *is_tiled = e->subject->problem->has_tiled_scales;
-    if (finishes[__builtin_ctz(fitting)].sum == 0 && (is_tiled[0] || is_tiled[1]))
+    if (finishes[finish].sum == 0 && (is_tiled[0] || is_tiled[1]))
         return assay_conclude(e, cause, "%s, as if its scales came from the padding of their tiles", cause);
     return assay_conclude(e, cause, "%s", cause);
 }

@@ -37,8 +37,7 @@ static bool curve_trial(const assay_subject *s, int reach, assay_trial *trial) {
     const assay_format *result = assay_format_in(s, s->geometry.roles.result);
     trial->sums_fit_result =
         !result->integer && bits <= result->bits && !s->has_inexact_factors && !s->declared.requantised_bits;
-    const double rounds = ceil(SAMPLES / fmax((double)s->results, 1));
-    trial->recipe.rounds = assay_affordable(s, rounds, ASSAY_SMALL_BUDGET);
+    trial->recipe.rounds = assay_rounds_for_results(s, SAMPLES);
     return true;
 }
 

@@ -78,7 +78,7 @@ static void add_ties(const assay_subject *s, assay_check_plan *plan) {
                                                           .bits = (int)assay_min(TIE_BITS, dense->bits)};
     trial.recipe.fill[ASSAY_SCALE_OUT] =
         (assay_fill){.values = ASSAY_POWERS, .signs = ASSAY_POSITIVE, .exponent = exponent};
-    trial.recipe.rounds = assay_affordable(s, ceil(TIE_SAMPLES / fmax((double)s->results, 1)), ASSAY_SMALL_BUDGET);
+    trial.recipe.rounds = assay_rounds_for_results(s, TIE_SAMPLES);
     assay_add_trial(plan, &trial);
 }
 

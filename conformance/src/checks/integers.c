@@ -169,13 +169,10 @@ static bool is_hidden_by_transform(const assay_subject *s) {
 
 /* With a few rows among many groups, most groups' weights would never be read. */
 static void add_rows_for_empty_groups(const assay_subject *s, assay_trial trial, assay_check_plan *plan) {
-    int64_t rows = 0;
+    const int64_t rows = assay_used_rows(s->problem);
     int64_t empty_groups = 0;
-    for (int64_t group = 0; group < s->problem->groups; group++) {
-        const int64_t count = assay_rows_of_group(s->problem, group).count;
-        rows += count;
-        empty_groups += count == 0;
-    }
+    for (int64_t group = 0; group < s->problem->groups; group++)
+        empty_groups += assay_rows_of_group(s->problem, group).count == 0;
     if (rows == 0 || empty_groups == 0) return;
     trial.recipe.has_other_ends = true;
     trial.recipe.fills_empty_groups = true;

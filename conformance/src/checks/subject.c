@@ -27,9 +27,7 @@ static void measure_tables(assay_subject *s) {
 static int64_t count_judged_results(const assay_problem *problem) {
     const assay_tensor *result = &problem->tensor[assay_roles_of(problem->direction).result];
     if (!problem->groups || problem->direction == ASSAY_BACKWARD_Y) return assay_elements(result);
-    int64_t rows = 0;
-    for (int64_t group = 0; group < problem->groups; group++) rows += assay_rows_of_group(problem, group).count;
-    return rows * result->length[2];
+    return assay_used_rows(problem) * result->length[2];
 }
 
 static assay_format format_seen_by_sums(const assay_problem *problem) {
@@ -212,6 +210,10 @@ double assay_unscaled_largest(const assay_subject *s) {
 }
 
 bool assay_is_large(const assay_subject *s) { return assay_affordable(s, 2, ASSAY_LARGE_BUDGET) == 1; }
+
+int assay_rounds_for_results(const assay_subject *s, int results) {
+    return assay_affordable(s, ceil(results / fmax((double)s->results, 1)), ASSAY_SMALL_BUDGET);
+}
 
 int assay_affordable(const assay_subject *s, double wanted, double budget) {
     return (int)fmax(1, fmin(wanted, budget / s->work));

@@ -116,4 +116,7 @@ bool assay_is_large(const assay_subject *subject);
 /* How many of `wanted` executions fit a budget of work, and at least 1. A large case has results enough in one. */
 int assay_affordable(const assay_subject *subject, double wanted, double budget);
 
+/* The rounds that come to so many results in all, within the small budget. */
+int assay_rounds_for_results(const assay_subject *subject, int results);
+
 #endif

@@ -32,8 +32,7 @@ static void share_out(int64_t *counts, int64_t groups, int64_t room, int round, 
 
 /* Each round takes up where the last one ran out of rows. */
 static void fill_empty_groups(const assay_problem *problem, int64_t *counts, int round) {
-    int64_t rows = 0;
-    for (int64_t group = 0; group < problem->groups; group++) rows += counts[group];
+    const int64_t rows = assay_used_rows(problem);
     int64_t turn = -round * rows;
     int64_t giver = 0;
     for (int64_t group = 0; group < problem->groups && turn < rows; group++) {

@@ -25,13 +25,6 @@ static bool are_one_folder(const char *a, const char *b) {
     return realpath(a, first.text) && realpath(b, second.text) && strcmp(first.text, second.text) == 0;
 }
 
-/* Reports that lay beside another run's results would pass for that run's. */
-static assay_status check_out(const assay_arguments *a, const char *folder, assay_error *error) {
-    if (may_hold_merge(folder) || (a->operand_count == 1 && are_one_folder(folder, a->operands[0]))) return ASSAY_OK;
-    return ASSAY_FAIL(error, ASSAY_INVALID, "%s holds a run of its own; give another --out",
-                      assay_shorten(folder).text);
-}
-
 /* The shards of one run become one run, which diff can read. It keeps their format. */
 static assay_status write_merged(const assay_arguments *a, const assay_report *report, const char *folder,
                                  assay_error *error) {
@@ -50,6 +43,15 @@ static assay_status write_merged(const assay_arguments *a, const assay_report *r
     return status == ASSAY_OK ? assay_replace_file(folder, "results.jsonl", dump_results, t, error) : status;
 }
 
+/* Reports that lay beside another run's results would pass for that run's. */
+static assay_status prepare_out(const assay_arguments *a, const assay_report *report, const char *folder,
+                                assay_error *error) {
+    if (may_hold_merge(folder)) return write_merged(a, report, folder, error);
+    if (a->operand_count == 1 && are_one_folder(folder, a->operands[0])) return ASSAY_OK;
+    return ASSAY_FAIL(error, ASSAY_INVALID, "%s holds a run of its own; give another --out",
+                      assay_shorten(folder).text);
+}
+
 static assay_status report_runs(const assay_arguments *a, assay_rules *rules, assay_report *report, int *code,
                                 assay_error *error) {
     ASSAY_TRY(assay_rules_load(&a->expects, rules, error));
@@ -58,8 +60,7 @@ static assay_status report_runs(const assay_arguments *a, assay_rules *rules, as
     const char *folder = a->operands[0];
     if (a->out || a->operand_count > 1) {
         folder = a->out ? a->out : "assay-results/report";
-        ASSAY_TRY(check_out(a, folder, error));
-        if (may_hold_merge(folder)) ASSAY_TRY(write_merged(a, report, folder, error));
+        ASSAY_TRY(prepare_out(a, report, folder, error));
     }
     *code = assay_gate(report, rules);
     return assay_publish(report, folder, error);

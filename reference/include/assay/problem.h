@@ -276,6 +276,13 @@ static inline assay_group_rows assay_rows_of_group(const assay_problem *problem,
     return rows;
 }
 
+/* The rows of all the groups together. */
+static inline int64_t assay_used_rows(const assay_problem *problem) {
+    int64_t rows = 0;
+    for (int64_t group = 0; group < problem->groups; group++) rows += assay_rows_of_group(problem, group).count;
+    return rows;
+}
+
 /* Tiled scales are `rows` (along M or N) by `columns` (along K) for each matrix of the batch. Each matrix is padded
  * with zeros to whole tiles, so the offset of matrix number `matrices` is the size of all. */
 static inline int64_t assay_tiled_offset(int64_t rows, int64_t columns, int64_t matrix, int64_t row, int64_t column) {
