@@ -1,4 +1,5 @@
 /* Small kernels that a judge is easily misled by, each on the case and under the declaration that tempts it. */
+#include "problems.h"
 #include "verdicts.h"
 #include <assay/arithmetic.h>
 
@@ -91,7 +92,7 @@ TEST(false_passes, a_narrow_result_hides_no_compensation_in_16_bits_and_14_bits_
         "scale_x: tensor, scale_w: channel, zero_x: tensor, scale_out: tensor, zero_out: tensor}",
         "{op: matmul, dtype: i8, out_dtype: bf16, x: [4, 1024], y: [1024, 8], scale_x: tensor, scale_y: row, "
         "zero_x: tensor}"};
-    for (uint64_t seed = 0; seed < 3; seed++)
+    for (uint64_t seed = 0; seed < assay_test_draws(3); seed++)
         for (int i = 0; i < ASSAY_COUNT(cases); i++) {
             const assay_verdict strict = judge_declaring(SHORT_CORRECTION, (assay_declaration){0}, cases[i], seed);
             EXPECT_STATUS(strict, ASSAY_WRONG);
