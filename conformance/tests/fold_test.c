@@ -130,6 +130,40 @@ TEST(fold, the_images_of_a_long_sum_do_not_repeat_at_any_distance) {
     }
 }
 
+enum { LONG_SUM = 140000, WHOLE_SPLITS = 131072 };
+
+static assay_status loses_the_last_split(const assay_problem *problem, void *const data[ASSAY_SLOTS],
+                                         assay_error *error) {
+    assay_problem shorter = *problem;
+    shorter.tensor[ASSAY_X].length[1] = WHOLE_SPLITS;
+    shorter.tensor[ASSAY_Y].length[0] = WHOLE_SPLITS;
+    return right(&shorter, data, error);
+}
+
+static assay_status loses_the_first_term(const assay_problem *problem, void *const data[ASSAY_SLOTS],
+                                         assay_error *error) {
+    assay_problem shorter = *problem;
+    shorter.tensor[ASSAY_X].length[1] = LONG_SUM - 1;
+    shorter.tensor[ASSAY_Y].length[0] = LONG_SUM - 1;
+    void *moved[ASSAY_SLOTS];
+    memcpy(moved, data, sizeof moved);
+    moved[ASSAY_X] = (float *)data[ASSAY_X] + problem->tensor[ASSAY_X].stride[1];
+    moved[ASSAY_Y] = (float *)data[ASSAY_Y] + problem->tensor[ASSAY_Y].stride[0];
+    return right(&shorter, moved, error);
+}
+
+TEST(fold, a_lost_stretch_of_a_long_sum_is_not_taken_for_the_whole_sum) {
+    const assay_problem problem = problem_from("{op: matmul, x: [8, 140000], y: [140000, 8]}");
+    const assay_function kernels[] = {loses_the_last_split, loses_the_first_term};
+    for (int i = 0; i < ASSAY_COUNT(kernels); i++) {
+        assay_verdict verdict;
+        assay_check(&problem, kernels[i], NULL, &verdict);
+        EXPECT_STATUS(verdict, ASSAY_WRONG);
+        EXPECT_EQ(verdict.checks[ASSAY_SIGNS].outcome, ASSAY_WRONG);
+        EXPECT_CONTAINS(verdict.detail, "a stretch of");
+    }
+}
+
 /* Far from the first copy of its table. */
 static assay_status zeroes_one_result(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
     ASSAY_TRY(right(problem, data, error));

@@ -117,7 +117,9 @@ static bool mishandled_overflow(assay_evidence *e) {
 static bool is_zero(assay_evidence *e) {
     for (int w = 0; w < e->count; w++)
         if (e->witness[w].got != 0 || e->trial->check == ASSAY_RANGE) return false;
-    return e->count >= 8 && !assay_lost_only_residue(e) && assay_conclude(e, "gives zeros", "they are all 0");
+    if (e->count < 8 || assay_lost_only_residue(e)) return false;
+    return assay_conclude(e, "gives zeros", "they are all 0%s",
+                          e->data->fold.pads_sum ? ", as when a stretch of so long a sum is missing" : "");
 }
 
 static bool negated(assay_evidence *e) {

@@ -74,6 +74,9 @@ bool assay_wrong_finish(assay_evidence *e) {
     const bool *is_tiled = e->subject->problem->has_tiled_scales;
     if (finishes[finish].sum == 0 && (is_tiled[0] || is_tiled[1]))
         return assay_conclude(e, cause, "%s, as if its scales came from the padding of their tiles", cause);
+    /* Only one stretch of a padded sum makes its answer. */
+    if (finishes[finish].sum == 0 && e->data->fold.pads_sum)
+        return assay_conclude(e, "drops terms", "a stretch of the sum is missing, or all of it");
     return assay_conclude(e, cause, "%s", cause);
 }
 
