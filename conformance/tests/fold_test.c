@@ -3,6 +3,7 @@
 #include "problems.h"
 #include "verdicts.h"
 #include <assay/arithmetic.h>
+#include <stdlib.h>
 
 static assay_status right(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
     return assay_compute(problem, assay_inputs_of(problem, data), data[assay_roles_of(problem->direction).result],
@@ -162,6 +163,38 @@ TEST(fold, a_lost_stretch_of_a_long_sum_is_not_taken_for_the_whole_sum) {
         EXPECT_EQ(verdict.checks[ASSAY_SIGNS].outcome, ASSAY_WRONG);
         EXPECT_CONTAINS(verdict.detail, "a stretch of");
     }
+}
+
+static int64_t lost_image;
+
+static assay_status loses_one_image(const assay_problem *problem, void *const data[ASSAY_SLOTS], assay_error *error) {
+    const assay_tensor *x = &problem->tensor[ASSAY_X];
+    const int64_t image_bytes = x->stride[0] * assay_format_of(x->dtype)->size;
+    char *image = (char *)data[ASSAY_X] + lost_image * image_bytes;
+    char *own = malloc((size_t)image_bytes);
+    if (!own) return ASSAY_NO_MEMORY;
+    memcpy(own, image, (size_t)image_bytes);
+    memset(image, 0, (size_t)image_bytes);
+    const assay_status status = right(problem, data, error);
+    memcpy(image, own, (size_t)image_bytes);
+    free(own);
+    return status;
+}
+
+TEST(fold, a_narrow_transform_neither_hides_nor_excuses_a_lost_image_of_a_long_sum) {
+    const assay_problem problem = problem_from("{direction: backward_weight, dtype: f16, batch: 64, in_channels: 8, "
+                                               "out_channels: 8, input: [56, 56], filter: 1}");
+    const assay_declaration winograd = {.input_bits = 11, .transform = ASSAY_WINOGRAD};
+    for (uint64_t draw = 0; draw < assay_test_draws(4); draw++) {
+        lost_image = (int64_t)(25 + 7 * draw) % 64;
+        assay_verdict verdict;
+        assay_check(&problem, loses_one_image, &winograd, &verdict);
+        EXPECT_THAT(verdict.outcome == ASSAY_WRONG, "losing image %d is %s", (int)lost_image,
+                    assay_outcome_name(verdict.outcome));
+    }
+    assay_verdict strict;
+    assay_check(&problem, loses_one_image, NULL, &strict);
+    EXPECT_STATUS(strict, ASSAY_WRONG);
 }
 
 /* Far from the first copy of its table. */

@@ -135,8 +135,17 @@ static void fold_groups(const folding *f, const assay_link *link, int64_t target
     set_companion_maps(f, link, ASSAY_Y, map);
 }
 
-/* Where a sum's table lies among zeros: often at one of the ends, since faults gather there. */
-static int64_t window_start(const folding *f, uint64_t key, int64_t room) {
+/* The table's centre moves evenly along the axis. Each axis begins at a step of its own. */
+static int64_t swept_start(const folding *f, uint64_t key, int64_t size, int64_t room) {
+    const int steps = f->recipe->sweep;
+    const int64_t step = (f->recipe->round + assay_pattern_draw(key, 0, steps)) % steps;
+    const int64_t centre = (size + room) * (2 * step + 1) / (2 * (int64_t)steps);
+    return assay_clamp(centre - size / 2, 0, room);
+}
+
+/* Where a sum's table lies among zeros. */
+static int64_t window_start(const folding *f, uint64_t key, int64_t size, int64_t room) {
+    if (f->recipe->sweep && f->recipe->round >= ASSAY_FIRST_WINDOWS) return swept_start(f, key, size, room);
     assay_random random = {.key = assay_hash(key, (uint64_t)f->recipe->round)};
     const int64_t place = (f->recipe->round + (is_special(f) ? 0 : f->recipe->stream)) % 4;
     if (place < 2) return place == 0 ? room : 0;
@@ -149,12 +158,15 @@ static assay_axis_map lengthen(const folding *f, assay_link_kind kind, assay_axi
     repeated.key = key;
     if (kind == ASSAY_SLIDING_LINK || f->recipe->padding == ASSAY_PAD_WITH_PAIRS) return repeated;
     return (assay_axis_map){
-        .kind = ASSAY_AXIS_WINDOW, .size = repeated.size, .start = window_start(f, key, repeated.extra)};
+        .kind = ASSAY_AXIS_WINDOW, .size = repeated.size, .start = window_start(f, key, repeated.size, repeated.extra)};
 }
 
 static void note_padded_sum(const folding *f, const assay_link *link) {
     f->fold->pads_sum = true;
     f->fold->keeps_terms = false;
+    const assay_slot a = f->geometry.roles.a;
+    const int64_t windows = assay_ceil_div(link->length[a], f->fold->map[a][link->axis[a]].size);
+    f->fold->windows = assay_max(f->fold->windows, windows);
     const assay_slot signed_operand = assay_cancelling_operand(f->problem);
     if (signed_operand != ASSAY_SLOTS) f->fold->map[signed_operand][link->axis[signed_operand]].cancels = true;
 }
@@ -275,7 +287,7 @@ void assay_fold_problem(const assay_problem *problem, const assay_fold_targets *
                            .recipe = recipe,
                            .geometry = assay_geometry_of(problem),
                            .key = assay_hash(~seed, (uint64_t)recipe->stream),
-                           .period_choice = recipe->stream % ASSAY_PERIOD_CHOICES,
+                           .period_choice = recipe->sweep ? recipe->swept_table : recipe->stream % ASSAY_PERIOD_CHOICES,
                            .fold = fold};
         fold_links(&f, targets);
     }

@@ -35,6 +35,7 @@ typedef struct {
     assay_problem table; /* packed in logical order, at a byte or more an element */
     bool is_folded, pads_sum;
     bool keeps_terms; /* the table's sums have the large problem's terms, in their order */
+    int64_t windows;  /* the most tables that it takes to cover one axis of a padded sum */
     assay_axis_map map[ASSAY_SLOTS][ASSAY_MAX_RANK];
     int64_t period[ASSAY_MAX_RANK]; /* that the first operand's table must have along each axis; 0 for none */
 } assay_fold;

@@ -6,15 +6,33 @@
 #include <math.h>
 
 enum {
-    FEW_ROUNDS = 256,   /* every case gets so many, if they show all its terms */
-    WINDOWS = 8,        /* places that a table among zeros takes in a very long sum */
-    TERMS_IN_VIEW = 32, /* that each result should have had over all rounds, so that none goes without */
+    FEW_ROUNDS = 256,    /* every case gets so many, if they show all its terms */
+    FEW_WINDOWS = 64,    /* every case gets so many, if they cover a long sum */
+    SPREAD_TERMS = 2048, /* nonzero elements over all rounds, so that every 256th of a sum has some */
+    TERMS_IN_VIEW = 32,  /* that each result should have had over all rounds, so that none goes without */
     LONG_BLOCK = 16,
     OTHER_ENDS = 3,        /* ways of sharing out the rows of a grouped matmul, beside the case's own */
     DRAWS_OF_SIGNS = 4,    /* where every value is 1 or -1, each draw shows a misplaced one half of the time */
     RELU6_EXPONENT = 3,    /* of the first power of two above 6 */
     DOUBLE_ROUNDING = 512, /* results that are sure to show a second rounding, which one in twenty does */
 };
+
+static double rounds_to_spread_terms(const assay_subject *s, const assay_recipe *recipe) {
+    const double elements = s->longest_table.elements[recipe->thinned];
+    const double rounds = ceil(SPREAD_TERMS * (double)recipe->period / fmax(elements, 1));
+    return fmin(rounds, s->needs_more_draws ? SPREAD_TERMS : FEW_ROUNDS);
+}
+
+/* A lost stretch of the sum shows only in a round whose table lies on it. */
+static void add_sweep(const assay_subject *s, assay_recipe *recipe) {
+    const double windows = (double)s->longest_table.windows;
+    const int affordable = assay_affordable(s, windows, 64 * ASSAY_LARGE_BUDGET);
+    const double to_cover_sum = windows <= FEW_WINDOWS ? windows : fmin(affordable, FEW_ROUNDS);
+    const double steps = fmax(to_cover_sum, rounds_to_spread_terms(s, recipe));
+    recipe->rounds = (int)fmax(recipe->rounds, ASSAY_FIRST_WINDOWS + steps);
+    recipe->sweep = recipe->rounds - ASSAY_FIRST_WINDOWS;
+    recipe->swept_table = s->longest_table.period_choice;
+}
 
 /* Thinned data hides terms, and each further round shows others. */
 static void set_rounds(const assay_subject *s, bool shows_lost_terms, assay_trial *trial, assay_check_plan *plan) {
@@ -24,13 +42,15 @@ static void set_rounds(const assay_subject *s, bool shows_lost_terms, assay_tria
         assay_affordable(s, recipe->period, shows_lost_terms ? 64 * ASSAY_LARGE_BUDGET : ASSAY_LARGE_BUDGET);
     if (!shows_lost_terms) return;
     const double to_reach_every_result = ceil(TERMS_IN_VIEW * recipe->period / fmax(s->table_terms, 1));
-    const double least = recipe->period <= FEW_ROUNDS ? recipe->period : fmin(to_reach_every_result, recipe->period);
-    recipe->rounds = (int)fmax(recipe->rounds, is_among_zeros ? fmax(least, WINDOWS) : least);
+    const double enough = fmax(to_reach_every_result, rounds_to_spread_terms(s, recipe));
+    const double least = recipe->period <= FEW_ROUNDS ? recipe->period : fmin(enough, recipe->period);
+    recipe->rounds = (int)fmax(recipe->rounds, least);
     if (s->declared.transform || s->needs_more_draws) {
         const double budget = s->needs_more_draws ? 64 * ASSAY_LARGE_BUDGET : ASSAY_SMALL_BUDGET;
         const int draws = assay_affordable(s, DRAWS_OF_SIGNS, budget / recipe->period);
         if (draws > 1) recipe->rounds = (int)assay_max(recipe->rounds, (int64_t)draws * recipe->period);
     }
+    if (is_among_zeros) add_sweep(s, recipe);
     plan->hides_terms |= recipe->rounds < recipe->period || is_among_zeros;
 }
 

@@ -11,16 +11,23 @@ static double stand_in_for(double factor) {
     return copysign(fabs(factor) > 1 ? 2 : 0.5, factor);
 }
 
+static assay_longest_table measure_table(const assay_subject *s, int period_choice, int64_t windows) {
+    assay_longest_table found = {period_choice, (double)assay_longest_sum(&s->table), .windows = windows};
+    for (int i = 0; i < s->operands; i++) found.elements[i] = (double)assay_elements(&s->table.tensor[s->operand[i]]);
+    return found;
+}
+
 static void measure_tables(assay_subject *s) {
     const assay_fold_targets targets = assay_fold_targets_of(s->problem);
     s->table = *s->problem;
-    s->longest_table_sum = targets.any ? 0 : s->longest_sum;
+    if (!targets.any) s->longest_table = measure_table(s, 0, 0);
     for (int choice = ASSAY_PERIOD_CHOICES - 1; choice >= 0 && targets.any; choice--) {
         assay_fold fold;
         assay_fold_problem(s->problem, &targets, &(assay_recipe){.stream = choice}, 0, &fold);
         s->table = fold.table;
         s->pads_sum |= fold.pads_sum;
-        s->longest_table_sum = fmax(s->longest_table_sum, (double)assay_longest_sum(&fold.table));
+        const assay_longest_table table = measure_table(s, choice, fold.windows);
+        if (table.terms >= s->longest_table.terms) s->longest_table = table;
     }
 }
 
@@ -135,7 +142,7 @@ void assay_subject_declare(assay_subject *s, assay_declaration declaration) {
     s->terms = s->longest_sum;
     if (s->declared.transform && s->results > 0)
         s->terms = fmax(s->terms, assay_flops(s->problem) / 2 / (double)s->results);
-    s->table_terms = s->pads_sum ? s->longest_table_sum : s->terms;
+    s->table_terms = s->pads_sum ? s->longest_table.terms : s->terms;
 }
 
 int assay_list_addends(const assay_subject *s, assay_slot addends[2]) {

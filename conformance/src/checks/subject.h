@@ -9,6 +9,14 @@ typedef struct {
     int least, greatest;
 } assay_exponents;
 
+/* Of the sizes that a table has in different trials, the one with the longest sums. */
+typedef struct {
+    int period_choice;
+    double terms;
+    double elements[2]; /* of each operand */
+    int64_t windows;    /* that it takes to cover the longest padded axis */
+} assay_longest_table;
+
 typedef struct {
     const assay_problem *problem; /* with the case's alpha and beta */
     assay_geometry geometry;
@@ -31,7 +39,7 @@ typedef struct {
     assay_problem table; /* the problem after folding, in one of its sizes */
     bool pads_sum;       /* its sums are shorter than the problem's */
     double longest_sum;  /* in terms */
-    double longest_table_sum;
+    assay_longest_table longest_table;
 
     assay_declaration declared; /* with every default filled in */
     int visible_bits;           /* of a sum, that the activation and the result's rounding leave */

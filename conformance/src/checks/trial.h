@@ -54,6 +54,9 @@ typedef enum {
 /* What stands in the part of a very long sum that its table leaves out. */
 typedef enum { ASSAY_PAD_WITH_ZEROS, ASSAY_PAD_WITH_PAIRS } assay_sum_padding;
 
+/* A table among zeros lies at an end of the sum in half of the first so many rounds, since faults gather there. */
+enum { ASSAY_FIRST_WINDOWS = 8 };
+
 /* Compared as bytes, so every field is an int. */
 typedef struct {
     assay_fill fill[ASSAY_SLOTS]; /* the result's slot is its old value */
@@ -66,7 +69,9 @@ typedef struct {
     assay_sparsity sparsity;
     int chosen, link, run;
     assay_sum_padding padding;
-    int stream;          /* tells the random numbers of different trials apart */
+    int sweep;       /* after the first windows, a table among zeros crosses the sum in so many even steps */
+    int swept_table; /* its period choice: data that is thinned for the longest table would leave another too empty */
+    int stream;      /* tells the random numbers of different trials apart */
     int thinned, period; /* that operand keeps one element in `period`, another in each round */
     int round, rounds;
     int codes_a_round; /* that are placed where a result shows them; 0 leaves that to chance */
