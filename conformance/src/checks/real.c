@@ -46,6 +46,16 @@ static assay_sum_sizes centre_operands(const assay_subject *s, assay_sum_sizes s
     return sizes;
 }
 
+/* Integers cannot be made small enough for every sum. No bound holds once the accumulator overflows, and without a
+ * bound any result near the end of its range may pass that end. */
+static void allow_for_overflow(const assay_subject *s, assay_sum_sizes sizes, assay_tolerance *tolerance) {
+    const double peak = assay_peak_of(sizes);
+    const bool overflows_sum = peak > assay_unscaled_largest(s);
+    const bool overflows_result = fabs(s->problem->alpha) * peak + sizes.addends > assay_result_format(s)->largest;
+    if (overflows_sum) tolerance->absolute = INFINITY;
+    if (isinf(tolerance->absolute) && (overflows_sum || overflows_result)) tolerance->permits |= ASSAY_NAN_MAY_SPREAD;
+}
+
 /* Sets the fills and the bound, and returns the usual size of an answer. */
 static double fill_trial(const assay_subject *s, double terms, assay_trial *trial) {
     const assay_problem *problem = s->problem;
@@ -86,6 +96,7 @@ static double fill_trial(const assay_subject *s, double terms, assay_trial *tria
     trial->deviation = sum;
     trial->addends = sizes.addends;
     trial->tolerance.absolute = assay_rounding_bound(s, sizes);
+    allow_for_overflow(s, sizes, &trial->tolerance);
     assay_allow_early_rounding(s, sizes.addends, &trial->tolerance);
     assay_allow_early_saturation(s, trial);
     return sum > 0 ? share * sum : usual_share * sizes.addends;

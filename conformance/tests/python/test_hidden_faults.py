@@ -249,3 +249,15 @@ def test_an_infinity_may_meet_a_gate_whose_0_is_inexact():
     x, y = np.empty((M, 96), np.float32), np.empty((96, 128), np.float32)
     for seed in range(5):
         assay.check_matmul(kernel, x, y, alpha=0.3, gated="halves", seed=seed)
+
+
+@pytest.mark.parametrize("result", [np.float16, np.float32])
+@pytest.mark.parametrize("splits", [{}, {"splits": 2}])
+def test_partial_sums_in_f16_may_overflow_on_integers_that_cannot_be_made_smaller(result, splits):
+    def kernel(x, y):
+        halves = [product(x[:, start::2], y[start::2]) for start in (0, 1)]
+        with np.errstate(over="ignore"):
+            return np.float16(halves).sum(axis=0, dtype=np.float32).astype(result)
+
+    x, y = np.empty((2, 140000), np.uint8), np.empty((140000, 3), np.uint8)
+    assay.check_matmul(kernel, x, y, declaration={"partial_bits": 11, **splits})
