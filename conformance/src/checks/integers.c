@@ -148,6 +148,7 @@ static bool has_only_long_blocks(const assay_subject *s) {
 /* Whether `cancel` has no zeros, and leaves so small an answer that any lost term would change it. */
 static bool cancel_shows_every_term(const assay_subject *s) {
     assay_trial trial;
+    if (s->has_inexact_factors) return false; /* their rounding gets room in proportion to the large terms */
     const bool sums_rows_of_groups = s->problem->groups && s->problem->direction == ASSAY_BACKWARD_Y;
     if (sums_rows_of_groups || s->problem->gate || cancelling_trial(s, &trial)) return false;
     const assay_format *result = assay_result_format(s);

@@ -261,3 +261,14 @@ def test_partial_sums_in_f16_may_overflow_on_integers_that_cannot_be_made_smalle
 
     x, y = np.empty((2, 140000), np.uint8), np.empty((140000, 3), np.uint8)
     assay.check_matmul(kernel, x, y, declaration={"partial_bits": 11, **splits})
+
+
+@pytest.mark.parametrize("lost", [0, 21, 40])
+def test_the_room_for_an_inexact_alpha_hides_no_lost_stretch_of_a_long_sum(lost):
+    def kernel(x, y, zero_x):
+        kept = np.arange(len(y)) // 2048 != lost
+        return (100 * product(x[:, kept].astype(int) - zero_x, y[kept])).astype(ml_dtypes.float8_e4m3fn)
+
+    x, y = np.empty((2, 262144), np.int8), np.empty((262144, 2), np.int8)
+    with pytest.raises(AssertionError, match="wrong in signs"):
+        assay.check_matmul(kernel, x, y, zero_x=np.empty(1, np.int8), alpha=100)
