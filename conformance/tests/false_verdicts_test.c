@@ -101,6 +101,16 @@ TEST(false_passes, a_narrow_result_hides_no_compensation_in_16_bits_and_14_bits_
         }
 }
 
+TEST(false_passes, a_negative_alpha_hides_no_sum_of_unsigned_operands) {
+    static const char *const cases[] = {
+        "{op: matmul, dtype: u8, out_dtype: f32, x: [4, 64], y: [64, 8], alpha: -2, activation: relu}",
+        "{op: matmul, dtype: u8, out_dtype: u8, x: [4, 64], y: [64, 8], alpha: -1}"};
+    for (int i = 0; i < ASSAY_COUNT(cases); i++) {
+        const assay_verdict zeros = judge_seeded(ZEROS, NULL, cases[i]);
+        EXPECT_STATUS(zeros, ASSAY_WRONG);
+    }
+}
+
 #define REQUANTISED "scale_x: tensor, scale_out: tensor, "
 
 TEST(false_passes, an_8_bit_result_hides_no_wrong_curve) {

@@ -240,6 +240,8 @@ void assay_plan_signs(const assay_subject *s, assay_check_plan *plan) {
     if (s->has_constant_factors && has_only_spare_rows(s)) return;
     plan->reason = "the transform's bound would hide a wrong scale or activation";
     if (is_hidden_by_transform(s)) return;
+    plan->reason = "alpha makes every sum of the unsigned operands negative, which the result would not show";
+    if (assay_cuts_off_every_sum(s)) return;
     plan->reason = ASSAY_NO_EXACT_DATA;
     if (!assay_signs_trial(s, &trial)) return;
     const bool hides_sums = is_hidden_by_alpha(s, &trial);
@@ -258,8 +260,8 @@ void assay_plan_signs(const assay_subject *s, assay_check_plan *plan) {
     trial = assay_blank_trial(ASSAY_SIGNS);
     const assay_goal goal = {.largest = 1, .deviation = ldexp(0.2, s->visible_bits), .shows_units = true};
     if (!assay_small_integers(s, goal, &trial)) return;
-    const bool is_unsigned = !assay_is_signed(s, 0) && !assay_is_signed(s, s->operands - 1);
-    if (is_unsigned && s->is_aliased[0] && s->is_aliased[1] && trial.deviation > assay_result_format(s)->largest) {
+    const bool cannot_thin = s->is_aliased[0] && s->is_aliased[1];
+    if (assay_has_unsigned_operands(s) && cannot_thin && trial.deviation > assay_result_format(s)->largest) {
         plan->count = 0;
         plan->reason = "the operands have no sign and share memory, so every sum saturates the result";
         return;

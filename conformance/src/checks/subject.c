@@ -70,6 +70,7 @@ void assay_subject_init(assay_subject *s, const assay_problem *problem, assay_de
         s->is_aliased[i] = assay_tensor_overlaps(&problem->tensor[s->operand[i]]);
         s->work += 16 * (double)assay_elements(&problem->tensor[s->operand[i]]);
     }
+    if (assay_cuts_off_every_sum(s)) s->alpha = 2; /* `real` still sees the sign of the case's own */
     measure_tables(s);
     assay_subject_declare(s, declaration);
 }
@@ -143,6 +144,12 @@ void assay_subject_declare(assay_subject *s, assay_declaration declaration) {
     if (s->declared.transform && s->results > 0)
         s->terms = fmax(s->terms, assay_flops(s->problem) / 2 / (double)s->results);
     s->table_terms = s->pads_sum ? s->longest_table.terms : s->terms;
+}
+
+/* A gate alone multiplies two negative sums, which shows them. */
+bool assay_cuts_off_every_sum(const assay_subject *s) {
+    if (s->alpha >= 0 || s->longest_sum == 0 || s->results == 0 || !assay_has_unsigned_operands(s)) return false;
+    return s->problem->relu || s->problem->curve || (assay_result_format(s)->lowest == 0 && !s->problem->gate);
 }
 
 int assay_list_addends(const assay_subject *s, assay_slot addends[2]) {

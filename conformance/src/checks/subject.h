@@ -77,9 +77,15 @@ static inline bool assay_has_zero_point(const assay_subject *subject, int operan
 static inline bool assay_is_signed(const assay_subject *subject, int operand) {
     return assay_operand_format(subject, operand)->lowest < 0 || assay_has_zero_point(subject, operand);
 }
+static inline bool assay_has_unsigned_operands(const assay_subject *subject) {
+    return !assay_is_signed(subject, 0) && !assay_is_signed(subject, subject->operands - 1);
+}
 static inline bool assay_has_addends(const assay_subject *subject) {
     return subject->problem->add_bias || subject->problem->beta != 0;
 }
+
+/* Whether alpha makes every sum negative on any data, and the activation or the result's dtype hides those. */
+bool assay_cuts_off_every_sum(const assay_subject *subject);
 
 /* Whether a negative sum that overflows would be NaN if it were rounded before the ReLU, and 0 if after. */
 static inline bool assay_relu_hides_nan(const assay_problem *problem) {

@@ -272,3 +272,12 @@ def test_the_room_for_an_inexact_alpha_hides_no_lost_stretch_of_a_long_sum(lost)
     x, y = np.empty((2, 262144), np.int8), np.empty((262144, 2), np.int8)
     with pytest.raises(AssertionError, match="wrong in signs"):
         assay.check_matmul(kernel, x, y, zero_x=np.empty(1, np.int8), alpha=100)
+
+
+@pytest.mark.parametrize("keywords, result", [({"activation": "relu"}, np.float32), ({}, np.uint8)])
+def test_sums_that_are_all_negative_and_cut_off_get_no_verdict(keywords, result):
+    def zeros(x, y):
+        return np.zeros((M, N), result)
+
+    with pytest.raises(AssertionError, match="unjudged.*every sum of the unsigned operands negative"):
+        assay.check_matmul(zeros, X.astype(np.uint8), Y.astype(np.uint8), alpha=-2, **keywords)
