@@ -279,5 +279,5 @@ def test_sums_that_are_all_negative_and_cut_off_get_no_verdict(keywords, result)
     def zeros(x, y):
         return np.zeros((M, N), result)
 
-    with pytest.raises(AssertionError, match="unjudged.*every sum of the unsigned operands negative"):
+    with pytest.raises(AssertionError, match=r"unjudged.*every sum of the unsigned operands negative"):
         assay.check_matmul(zeros, X.astype(np.uint8), Y.astype(np.uint8), alpha=-2, **keywords)
