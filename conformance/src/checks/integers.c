@@ -17,6 +17,9 @@ enum {
     DOUBLE_ROUNDING = 512, /* results that are sure to show a second rounding, which one in twenty does */
 };
 
+/* Rounds that may be the only ones to show a lost term are worth more work than others. */
+static const double lost_term_budget = 64 * ASSAY_LARGE_BUDGET;
+
 static double rounds_to_spread_terms(const assay_subject *s, const assay_recipe *recipe) {
     const double elements = s->longest_table.elements[recipe->thinned];
     const double rounds = ceil(SPREAD_TERMS * (double)recipe->period / fmax(elements, 1));
@@ -26,7 +29,7 @@ static double rounds_to_spread_terms(const assay_subject *s, const assay_recipe 
 /* A lost stretch of the sum shows only in a round whose table lies on it. */
 static void add_sweep(const assay_subject *s, assay_recipe *recipe) {
     const double windows = (double)s->longest_table.windows;
-    const int affordable = assay_affordable(s, windows, 64 * ASSAY_LARGE_BUDGET);
+    const int affordable = assay_affordable(s, windows, lost_term_budget);
     const double to_cover_sum = windows <= FEW_WINDOWS ? windows : fmin(affordable, FEW_ROUNDS);
     const double steps = fmax(to_cover_sum, rounds_to_spread_terms(s, recipe));
     recipe->rounds = (int)fmax(recipe->rounds, ASSAY_FIRST_WINDOWS + steps);
@@ -38,15 +41,14 @@ static void add_sweep(const assay_subject *s, assay_recipe *recipe) {
 static void set_rounds(const assay_subject *s, bool shows_lost_terms, assay_trial *trial, assay_check_plan *plan) {
     assay_recipe *recipe = &trial->recipe;
     const bool is_among_zeros = s->pads_sum && recipe->padding == ASSAY_PAD_WITH_ZEROS;
-    recipe->rounds =
-        assay_affordable(s, recipe->period, shows_lost_terms ? 64 * ASSAY_LARGE_BUDGET : ASSAY_LARGE_BUDGET);
+    recipe->rounds = assay_affordable(s, recipe->period, shows_lost_terms ? lost_term_budget : ASSAY_LARGE_BUDGET);
     if (!shows_lost_terms) return;
     const double to_reach_every_result = ceil(TERMS_IN_VIEW * recipe->period / fmax(s->table_terms, 1));
     const double enough = fmax(to_reach_every_result, rounds_to_spread_terms(s, recipe));
     const double least = recipe->period <= FEW_ROUNDS ? recipe->period : fmin(enough, recipe->period);
     recipe->rounds = (int)fmax(recipe->rounds, least);
     if (s->declared.transform || s->needs_more_draws) {
-        const double budget = s->needs_more_draws ? 64 * ASSAY_LARGE_BUDGET : ASSAY_SMALL_BUDGET;
+        const double budget = s->needs_more_draws ? lost_term_budget : ASSAY_SMALL_BUDGET;
         const int draws = assay_affordable(s, DRAWS_OF_SIGNS, budget / recipe->period);
         if (draws > 1) recipe->rounds = (int)assay_max(recipe->rounds, (int64_t)draws * recipe->period);
     }

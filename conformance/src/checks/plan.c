@@ -91,9 +91,8 @@ void assay_plan_check(const assay_subject *s, assay_check_id check, assay_check_
     plan->hides_terms = false;
     checks[check].plan(s, plan);
 
-    const bool hides_negative_sums = s->problem->relu || s->problem->curve || assay_result_format(s)->lowest == 0;
     const int planned = plan->count;
-    for (int i = 0; i < planned && checks[check].negates && hides_negative_sums; i++) {
+    for (int i = 0; i < planned && checks[check].negates && assay_hides_negative_sums(s); i++) {
         plan->trial[plan->count] = plan->trial[i];
         plan->count += negate(s, &plan->trial[plan->count].recipe);
     }

@@ -149,7 +149,8 @@ void assay_subject_declare(assay_subject *s, assay_declaration declaration) {
 /* A gate alone multiplies two negative sums, which shows them. */
 bool assay_cuts_off_every_sum(const assay_subject *s) {
     if (s->alpha >= 0 || s->longest_sum == 0 || s->results == 0 || !assay_has_unsigned_operands(s)) return false;
-    return s->problem->relu || s->problem->curve || (assay_result_format(s)->lowest == 0 && !s->problem->gate);
+    const bool has_gate_alone = s->problem->gate && !s->problem->relu && !s->problem->curve;
+    return assay_hides_negative_sums(s) && !has_gate_alone;
 }
 
 int assay_list_addends(const assay_subject *s, assay_slot addends[2]) {

@@ -84,6 +84,10 @@ static inline bool assay_has_addends(const assay_subject *subject) {
     return subject->problem->add_bias || subject->problem->beta != 0;
 }
 
+static inline bool assay_hides_negative_sums(const assay_subject *subject) {
+    return subject->problem->relu || subject->problem->curve || assay_result_format(subject)->lowest == 0;
+}
+
 /* Whether alpha makes every sum negative on any data, and the activation or the result's dtype hides those. */
 bool assay_cuts_off_every_sum(const assay_subject *subject);
 

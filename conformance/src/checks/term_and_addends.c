@@ -90,7 +90,7 @@ static void add_mixture(const assay_subject *s, assay_check_id check, mixture m,
     const double alpha = fabs(s->problem->alpha);
     if (fmax(alpha, 1) * sizes.top + sizes.addends > assay_accumulator_largest(s) / 2) return;
 
-    trial.recipe.rounds = assay_affordable(s, ceil(SAMPLES / (double)s->results), ASSAY_SMALL_BUDGET);
+    trial.recipe.rounds = assay_rounds_for_results(s, SAMPLES);
     trial.has_own_factors = true;
     trial.deviation = alpha * sizes.top;
     trial.addends = sizes.addends;
