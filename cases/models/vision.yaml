@@ -22,6 +22,13 @@ cases:
   - {name: vae-down, in_channels: 128, out_channels: 128, input: [64, 64], stride: 2, padding: [[0, 1], [0, 1]], batch: 1}
   - {name: vae-out, in_channels: 128, out_channels: 3, input: [64, 64], batch: 1}
 
+  # What follows the sum, over many tiles and an odd batch.
+  - &block {name: resnet-residual, direction: forward, dtype: f16, batch: 5, in_channels: 64, out_channels: 64, input: [28, 28],
+     bias: true, addend: true, beta: 1, activation: relu}
+  - {<<: *block, name: resnet-int8, dtype: i8, layout: NHWC, addend: false, beta: 0}
+  - {name: summed-gradients, direction: [backward_data, backward_weight], dtype: bf16, layout: NHWC, batch: 5, in_channels: 64,
+     out_channels: 64, input: [28, 28], beta: 1}
+
   # Outside the gate, for their time.
   - {<<: *mobilenet, dtype: [f32, bf16], tags: []}
   - {<<: *convnext, dtype: [f32, f16], tags: []}
