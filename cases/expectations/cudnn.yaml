@@ -56,7 +56,7 @@ known:
 
   - case: ["*vast-result*", "*gapped-result*", "cudnn/gapped-fusion/*"]
     has: [forward-conv, fused]
-    variant: [engine4, "engine4-*"]
+    variant: [engine4, "engine4-*", engine7, "engine7-*"]
     status: [wrong, memory]
     check: *every
     when: *library
@@ -84,7 +84,7 @@ known:
   - case: ["*batch*one-row+one-column*", "cudnn/batched-addend/*"]
     has: [matmul, beta, fused]
     variant: *engine0
-    status: wrong
+    status: [wrong, unstable]
     check: *every
     when: *library
     reason: "batched-addend: a batch of 1 by 1 results with an addend is wrong"
@@ -97,7 +97,8 @@ known:
     when: *library
     reason: "narrowed-result: writes f32 values into a 16-bit result, and past its end"
 
-  - case: "cudnn/scaled-vector/*"
+  - case: ["*one-row+one-column*block-scales*", "cudnn/scaled-vector/*"]
+    has: [matmul, one-result]
     variant: "engine7*"
     status: [crash, memory]
     check: *every
@@ -203,6 +204,8 @@ known:
   - &overflow {<<: *transform, status: wrong, check: range, cause: overflows}
   - {<<: *overflow, has: input-gradient, variant: [engine5, "engine5-*"]}
   - {<<: *overflow, has: weight-gradient, variant: [engine4, "engine4-*", "engine17*"]}
+  # Its rounding errors show among f16's subnormals too.
+  - {<<: *overflow, case: "tails/positions/*/f16/*input=1x1", has: weight-gradient, variant: engine17, cause: gets some values wrong}
 
   - case: "*"
     has: [forward-conv, bias]
@@ -230,6 +233,8 @@ known:
     when: *library
     reason: "narrow-sums: partial sums pass through the output dtype, with no reduced-precision note"
   - {<<: *narrow, status: wrong, check: range, cause: overflows}
+  # Other knobs get only `signs`, which alone does not put these errors down to rounding.
+  - {<<: *narrow, case: "tails/batch-with-beta/*", variant: "engine47-*", status: wrong, check: signs, cause: wrong values}
   - {<<: *narrow, has: [input-gradient, 16-bit-result], variant: [engine2, "engine2-*", "engine63*"]}
   - {<<: *narrow, has: [matmul, 16-bit-result], lacks: short-sum, variant: *engine0}
 

@@ -50,6 +50,7 @@ static assay_status name_grouped_call(const assay_problem *problem, int index, a
     ASSAY_TRY(grouped_view_of(problem, &view, error));
     if (index > 0) return ASSAY_FAIL(error, ASSAY_UNSUPPORTED, "cuBLAS has one grouped call");
     snprintf(variant->name, sizeof variant->name, "grouped");
+    variant->declaration = lt_declare(problem, 1, false);
     return ASSAY_OK;
 }
 

@@ -71,6 +71,12 @@ TEST(gpu, cublaslt_passes_an_even_split) {
                     "y: [128, 1024], transpose_y: true}'");
 }
 
+TEST(gpu, cublas_may_round_a_group_before_beta) {
+    NEEDS("cublaslt");
+    expect_conforms("--backend cublaslt --case '{op: matmul, direction: backward_y, dtype: bf16, x: [300, 72], "
+                    "y: [3, 72, 136], group_rows: [145, 3, 150], beta: 1}'");
+}
+
 TEST(gpu, dispatch_evens_out_unequal_padding) {
     NEEDS("dispatch");
     expect_conforms("--backend dispatch --case '{direction: backward_weight, batch: 2, in_channels: 8, "

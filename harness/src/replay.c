@@ -6,7 +6,7 @@
 
 /* A new failure is replayed only while replays have taken less than this many seconds plus this share of the run. */
 static const double free_seconds = 5;
-static const double share_of_run = 0.1;
+static const double share_of_run = 0.03;
 
 /* The replays of one failure start no further case after this long. */
 static const double seconds_for_one_failure = 60;

@@ -13,13 +13,22 @@ static void enter_many_cases(const char *name) {
         "[ $n != 45 ] || echo '  - {name: few, x: [3, 5], y: [5, 4]}'; done; } >many.yaml");
 }
 
-TEST(sharing, workers_never_run_together) {
+TEST(sharing, workers_never_run_small_cases_together) {
     enter_many_cases(__func__);
     EXPECT_EXIT(0, "122 passed", SHARING "alone");
     EXPECT_OUTPUT("3\n", "ls ran-* | wc -l");
     EXPECT_EXIT(0, "", "[ ! -e overlapped ]");
     EXPECT_OUTPUT("0\n", "cut -d' ' -f2 workers | sort -u");
     EXPECT_OUTPUT("", LIVE_WORKERS);
+}
+
+TEST(sharing, large_cases_share_a_turn) {
+    assay_enter_scratch(__func__);
+    EXPECT_EXIT(0, "",
+                "{ echo cases:; for n in $(seq 10 49); do "
+                "echo \"  - {name: long-$n, op: matmul, x: [13, 410$n], y: [410$n, 1]}\"; done; } >many.yaml");
+    EXPECT_EXIT(0, "40 passed", SHARING "alone --checks signs,wide");
+    EXPECT_EXIT(0, "", "[ -e overlapped ]");
 }
 
 TEST(sharing, jobs_of_1_is_one_process_and_gives_the_same_results) {
@@ -74,6 +83,6 @@ TEST(sharing, a_device_that_admits_one_process_runs_every_case) {
 
 TEST(sharing, a_short_run_starts_no_other_process) {
     enter_many_cases(__func__);
-    EXPECT_EXIT(0, "22 passed", SHARING "alone --filter 'many/many-1*'");
+    EXPECT_EXIT(0, "8 passed", SHARING "alone --filter 'many/many-[1-4]/*'");
     EXPECT_OUTPUT("1\n", "wc -l <workers");
 }

@@ -117,6 +117,19 @@ TEST(supervisor, a_retuned_variant_gets_only_signs_by_default_and_says_so) {
     EXPECT_EXIT(1, "retuned+wrong", MOCK "a,retuned+wrong --filter 't/odd/*/row_major' --out w");
 }
 
+TEST(supervisor, a_kernel_that_dies_on_ordinary_data_is_not_retuned_by_default) {
+    static const char *const runs[][2] = {
+        {"crash,crash-retuned,crash2-retuned,crash-b,a-retuned", "crash crash2-retuned crash-b a-retuned\n"},
+        {"a,crash-retuned,crash-retuned-more", "a crash-retuned crash-retuned-more\n"},
+        {"nan-crash,nan-crash-retuned", "nan-crash nan-crash-retuned\n"},
+        {"crash,crash-retuned --variants all", "crash crash-retuned\n"}};
+    enter_mock("supervisor-dead-retuned");
+    for (int i = 0; i < ASSAY_COUNT(runs); i++) {
+        EXPECT_EXIT(1, "1 failed", MOCK "%s --filter 't/odd/*/row_major' --out o%d", runs[i][0], i);
+        EXPECT_OUTPUT(runs[i][1], "sed -E 's/.*\"variant\":\"([^\"]*).*/\\1/' o%d/results.jsonl | xargs", i);
+    }
+}
+
 TEST(supervisor, a_result_says_how_its_variant_is_reached_and_the_default_runs_the_first_choice) {
     static const char *const runs[][2] = {
         {"declines,compiled,a,suggested,by-hand", "compiled:first choice,a:,suggested:suggested,by-hand:set by hand,"},

@@ -38,7 +38,7 @@ static bool prepare(assay_session *s, assay_prepared *p) {
         assay_leave_backend(device, status);
     }
     p->state = status == ASSAY_OK ? ASSAY_PREPARED : ASSAY_REFUSED;
-    if (status == ASSAY_OK) assay_await_turn(s->judge);
+    if (status == ASSAY_OK) assay_await_turn(s->judge, &p->problem);
     if (status == ASSAY_OK && (p->workspace_bytes < 0 || p->workspace_bytes >= INT64_C(1) << 56))
         status = ASSAY_FAIL(&error, ASSAY_FAILED, "it asked for a workspace of %s bytes",
                             assay_commas(p->workspace_bytes).text);
@@ -77,7 +77,9 @@ void assay_session_end(assay_session *s, assay_verdict *verdict) {
     release(s, &s->own);
     release(s, &s->exact);
     assay_buffers_trim(&s->judge->buffers, INT64_C(1) << 30);
-    if (s->executions > 0) assay_reset_threads(); /* so that one variant's rounding mode is not the next one's */
+    /* One variant's rounding mode must not be the next one's. Waking the threads takes longer than a small verdict, so
+     * it is spared where the kernels run on a device. */
+    if (s->executions > 0 && !s->judge->buffers.device.backend->memory) assay_reset_threads();
 }
 
 void assay_report_mishap(const assay_session *s, assay_verdict *verdict) {

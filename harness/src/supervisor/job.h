@@ -10,7 +10,7 @@ typedef struct {
     char text[2 * sizeof(assay_variant){0}.name];
 } assay_variant_glob;
 
-enum { ASSAY_MOST_AVOIDED = 64 };
+enum { ASSAY_MOST_AVOIDED = 64, ASSAY_MOST_DEAD = 16 };
 
 /* Part of the reason that a job gives for having no verdict, if it avoided a variant. */
 #define ASSAY_AVOIDED "its variants are avoided"
@@ -24,6 +24,8 @@ typedef struct {
     char glob[512];
     assay_variant_glob avoided[ASSAY_MOST_AVOIDED]; /* variants that the hunt knows to fail */
     int avoided_count;
+    char dead[ASSAY_MOST_DEAD][sizeof(assay_variant){0}.name]; /* those that have died in `signs` on this problem */
+    int dead_count;
 } assay_variant_choice;
 
 /* One problem, to be run on the chosen variants. */

@@ -2,7 +2,8 @@
 #include <assay/arithmetic.h>
 
 /* A run of fewer jobs would be over before more processes had started. */
-enum { JOBS_BEFORE_SHARING = 32 };
+enum { JOBS_BEFORE_SHARING = 8 };
+enum { LEAST_JOBS_ALONE = 32 };
 
 /* The further workers begin as spares, so nothing is lost if the device admits no more processes. */
 void assay_crew_recruit(assay_crew *crew) {
@@ -41,7 +42,7 @@ void assay_crew_leave_alone(assay_crew *crew, assay_worker *worker) {
     assay_spares_clear(worker->spares);
     worker->takes_turns = false;
     crew->alone = worker;
-    crew->jobs_alone = assay_max(2 * crew->jobs_alone, JOBS_BEFORE_SHARING);
+    crew->jobs_alone = assay_max(2 * crew->jobs_alone, LEAST_JOBS_ALONE);
     crew->jobs_alone = assay_min(crew->jobs_alone, INT32_MAX);
     crew->alone_until = crew->finished_jobs + crew->jobs_alone;
 }

@@ -79,6 +79,8 @@ static void leave_variant(assay_task *task, const assay_death *death) {
     task->next = (assay_position){status->position.candidate + 1, status->position.taken + 1, .is_past_first = true};
     const bool cannot_list = status->progress.call == ASSAY_IN_VARIANT;
     const bool ends_at_hang = death->kind == ASSAY_TIMED_OUT && task->job.ends_at_a_hang;
+    if (task->deaths.finding.verdict.checks[ASSAY_SIGNS].died)
+        assay_note_dead_variant(&task->job.variants, &status->variant);
     task->dead_variants++;
     const bool has_most_deaths = task->dead_variants == task->job.most_deaths;
     if (cannot_list || ends_at_hang || has_most_deaths || assay_is_last_chosen(&task->job.variants, &status->variant))

@@ -10,6 +10,21 @@ static bool is_avoided(const assay_variant_choice *choice, const char *name) {
     return false;
 }
 
+void assay_note_dead_variant(assay_variant_choice *choice, const assay_variant *variant) {
+    if (choice->kind != ASSAY_PREBUILT || variant->is_retuned || choice->dead_count == ASSAY_MOST_DEAD) return;
+    ASSAY_WRITE(choice->dead[choice->dead_count], "%s", variant->name);
+    choice->dead_count++;
+}
+
+/* Other knobs follow the kernel's name, after a hyphen. */
+static bool retunes_the_dead(const assay_variant_choice *choice, const assay_variant *variant) {
+    for (int i = 0; i < choice->dead_count && variant->is_retuned; i++) {
+        const size_t length = strlen(choice->dead[i]);
+        if (strncmp(variant->name, choice->dead[i], length) == 0 && variant->name[length] == '-') return true;
+    }
+    return false;
+}
+
 static bool is_named_exactly(const assay_variant_choice *choice, const assay_variant *variant) {
     return choice->kind == ASSAY_GLOB && strcmp(choice->glob, variant->name) == 0;
 }
@@ -17,6 +32,7 @@ static bool is_named_exactly(const assay_variant_choice *choice, const assay_var
 const char *assay_reason_to_pass_over(const assay_variant_choice *choice, const assay_variant *variant) {
     const bool is_first_choice = variant->origin == ASSAY_FIRST_CHOICE;
     if (choice->skips_retuned && variant->is_retuned && !is_first_choice) return ASSAY_AVOIDED;
+    if (retunes_the_dead(choice, variant) && !is_first_choice) return "its kernel died with other knobs";
     if (choice->kind == ASSAY_PREBUILT && variant->compiles && (choice->never_compiles || !is_first_choice))
         return "no prebuilt variant takes it; --variants all also tries those that compile at run time";
     if (choice->kind == ASSAY_GLOB && !is_named_exactly(choice, variant) &&

@@ -4,6 +4,9 @@
 
 #include "job.h"
 
+/* By default, a kernel that dies on a problem is not run on it with other knobs, as each try would cost two workers. */
+void assay_note_dead_variant(assay_variant_choice *choice, const assay_variant *variant);
+
 /* Why the choice leaves the variant out, or NULL if it wants it. */
 const char *assay_reason_to_pass_over(const assay_variant_choice *choice, const assay_variant *variant);
 

@@ -93,7 +93,7 @@ static assay_status name_variant(void *opened, const assay_problem *p, int index
     if (strcmp(variant->name, "by-hand") == 0) variant->origin = ASSAY_SET_BY_HAND;
     if (strcmp(variant->name, "chosen") == 0) variant->origin = ASSAY_FIRST_CHOICE;
     variant->is_extra = strncmp(variant->name, "extra", strlen("extra")) == 0;
-    variant->is_retuned = variant->is_extra || strncmp(variant->name, "retuned", strlen("retuned")) == 0;
+    variant->is_retuned = variant->is_extra || strstr(variant->name, "retuned");
     return ASSAY_OK;
 }
 
