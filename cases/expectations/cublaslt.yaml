@@ -29,4 +29,4 @@ known:
     status: [crash, memory]
     check: *every
     when: *library
-    reason: "vast-vector: crashes on a vector whose offsets pass 2^31 bytes"
+    reason: "vast-vector: reads far outside a vector whose offsets pass 2^31 elements"

@@ -107,11 +107,26 @@ known:
 
   - case: "*/f64/*"
     has: forward-conv
-    variant: "engine2-k2=8*"
+    variant: "engine2-k2=[78]*"
     status: crash
     check: [variant, prepare, signs, wide]
     when: *library
-    reason: "tile-knob: the process crashes under the last value of the knob TILE_SIZE"
+    reason: "tile-knob: the process crashes under the last values of the knob TILE_SIZE"
+
+  - case: "*/f64/*"
+    has: forward-conv
+    variant: "engine2-*k3=1"
+    status: error
+    check: *every
+    when: *library
+    reason: "texture-f64: accepts the knob USE_TEX, and refuses it when it runs"
+
+  - case: "cudnn/padding-query/*"
+    variant: "candidate*"
+    status: crash
+    check: variant
+    when: *library
+    reason: "padding-query: the process crashes while the engines are listed"
 
   - case: "cudnn/vast-batch-stride/*"
     variant: *engine0

@@ -42,3 +42,8 @@ cases:
   - {name: tile-knob, dtype: f64, batch: 1, in_channels: 1, out_channels: 1, input: [1, 1], filter: 1}
   - {name: vast-batch-stride, direction: backward_data, in_channels: 1, out_channels: 1, input: [1, 1], filter: 1,
      strides: {x: [4294967296, 1, 1, 1]}}
+
+  # Outside the gate: only a hunt has shown these. The second needs --variants engine2-k2=5-k3=1.
+  - {name: padding-query, direction: backward_weight, batch: 1, in_channels: 1, out_channels: 1, input: [1, 1], filter: [1, 2],
+     padding: [[0, 0], [0, 1]], tags: [faults]}
+  - {name: texture-f64, dtype: f64, batch: 1, in_channels: 1, out_channels: 1, input: [1, 1], filter: 1, tags: [faults]}

@@ -27,7 +27,8 @@ function explanation({ outcome: o, precision, repro }) {
     const facts = [
         o.origin, o.device, o.check && `failed in ${o.check}`, o.reason && `known: ${o.reason}`, o.declaration && `declared ${o.declaration}`,
         precision >= 0 && (precision === EXACT ? "exact on real data" : `${bitsText(precision)} correct bits on real data`),
-        o.bits > 0 && `keeps ${o.bits} bits of its inputs`, o.accumulator > 0 && `accumulator shows ${o.accumulator} bits`, o.notes,
+        o.bits > 0 && `keeps ${counted(o.bits, "bit")} of its inputs`,
+        o.accumulator > 0 && `accumulator shows ${counted(o.accumulator, "bit")}`, o.notes,
     ];
     return make("div", { class: "explanation" },
         make("div", {}, make("p", {}, o.detail), note(facts.filter(Boolean).join(" · ")),
