@@ -40,4 +40,4 @@ if(ASSAY_TESTS)
   add_subdirectory(pairs)
 endif()
 
-assay_add_tests(conformance_tests PkgConfig::JANSSON assay_conformance pair_coverage seeded_catalogue)
+assay_add_tests(conformance_tests PkgConfig::JANSSON assay_conformance pair_coverage seeded_catalogue OpenMP::OpenMP_C)

@@ -1,7 +1,9 @@
 /* Small kernels that a judge is easily misled by, each on the case and under the declaration that tempts it. */
+#include "../src/memory/host_memory.h"
 #include "problems.h"
 #include "verdicts.h"
 #include <assay/arithmetic.h>
+#include <fenv.h>
 
 static assay_verdict judge_declaring(seeded_id kernel, assay_declaration declaration, const char *yaml, uint64_t seed) {
     const assay_problem problem = problem_from(yaml);
@@ -188,6 +190,22 @@ TEST(false_alarms, a_mode_that_one_kernel_leaves_in_its_threads_does_not_fail_th
         EXPECT_STATUS(next, ASSAY_PASS);
     }
     assay_judge_close(judge);
+}
+
+TEST(false_alarms, the_next_kernel_finds_the_default_rounding_in_every_thread_whatever_its_memory) {
+    const assay_memory *const memories[] = {NULL, &assay_host_memory};
+    const assay_problem small = problem_from("{op: matmul, dtype: f32, x: [4, 4], y: [4, 4]}");
+    for (int i = 0; i < ASSAY_COUNT(memories); i++) {
+        assay_backend backend = *seeded_backend();
+        backend.memory = memories[i];
+        assay_judge *judge = open_judge(&backend);
+        judge_seeded_with(judge, LEAVES_ROUNDING_MODE, &small, (assay_settings){.checks = ASSAY_CHECK_SIGNS});
+        int untidy_threads = 0;
+#pragma omp parallel reduction(+ : untidy_threads)
+        untidy_threads += fegetround() != FE_TONEAREST;
+        EXPECT_EQ(untidy_threads, 0);
+        assay_judge_close(judge);
+    }
 }
 
 TEST(false_alarms, an_old_result_of_f64_stays_within_the_range_of_an_f32_accumulator) {

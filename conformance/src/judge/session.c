@@ -77,9 +77,7 @@ void assay_session_end(assay_session *s, assay_verdict *verdict) {
     release(s, &s->own);
     release(s, &s->exact);
     assay_buffers_trim(&s->judge->buffers, INT64_C(1) << 30);
-    /* One variant's rounding mode must not be the next one's. Waking the threads takes longer than a small verdict, so
-     * it is spared where the kernels run on a device. */
-    if (s->executions > 0 && !s->judge->buffers.device.backend->memory) assay_reset_threads();
+    if (s->executions > 0) assay_reset_threads(); /* so that one variant's rounding mode is not the next one's */
 }
 
 void assay_report_mishap(const assay_session *s, assay_verdict *verdict) {
