@@ -11,21 +11,12 @@ static const double share_of_run = 0.03;
 /* The replays of one failure start no further case after this long. */
 static const double seconds_for_one_failure = 60;
 
-/* A replay shares the device with the workers, and must not take the memory that they need. */
-enum { LARGEST_SPAN = 1 << 24 };
-
 void assay_add_to_history(assay_case_sequence *history, const assay_case *c) {
     if (history->count > ASSAY_MOST_EARLIER_CASES) {
         history->count--;
         memmove((void *)history->item, (void *)(history->item + 1), (size_t)history->count * sizeof(void *));
     }
     history->item[history->count++] = c;
-}
-
-static bool is_small(const assay_problem *problem) {
-    for (assay_slot slot = 0; slot <= ASSAY_OUT; slot++)
-        if (assay_uses(problem, slot) && assay_tensor_span(&problem->tensor[slot]) > LARGEST_SPAN) return false;
-    return true;
 }
 
 /* One failure, and the worker that saw it. */
@@ -94,7 +85,7 @@ static int usable_history(const assay_case_sequence *history) {
     int earlier = 0;
     while (earlier < history->count - 1) {
         const assay_problem problem = assay_case_problem(history->item[history->count - 2 - earlier]);
-        if (!is_small(&problem)) break;
+        if (assay_needs_much_memory(&problem)) break;
         earlier++;
     }
     return earlier;
@@ -170,7 +161,8 @@ static void replay_finding(const inquiry *q, const assay_case_sequence *history,
     assay_replayer *replayer = q->replayer;
     const assay_problem problem = assay_case_problem(history->item[history->count - 1]);
     const uint64_t kind = kind_of(&problem, &q->finding->verdict);
-    if (!is_small(&problem) || !is_due(replayer, kind)) return;
+    /* A replay shares the device with the workers, and must not take the memory that they need. */
+    if (assay_needs_much_memory(&problem) || !is_due(replayer, kind)) return;
     inquire(q, history, replay);
     replayer->seconds_spent += assay_seconds_since(q->started);
     /* Each failure that needs an earlier call needs its own repro. Of any other kind, one replay tells enough. */

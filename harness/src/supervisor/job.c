@@ -1,6 +1,14 @@
 #include "job.h"
 #include <assay/text.h>
 
+enum { LARGE_SPAN = 1 << 24 };
+
+bool assay_needs_much_memory(const assay_problem *problem) {
+    for (assay_slot slot = 0; slot <= ASSAY_OUT; slot++)
+        if (assay_uses(problem, slot) && assay_tensor_span(&problem->tensor[slot]) > LARGE_SPAN) return true;
+    return false;
+}
+
 void assay_verdict_without_checks(assay_verdict *verdict, assay_outcome outcome, const char *cause,
                                   const char *detail) {
     *verdict = (assay_verdict){.outcome = outcome, .error = -1};

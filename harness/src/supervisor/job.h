@@ -55,6 +55,9 @@ typedef struct {
     bool dies_only_sometimes; /* it died after the case's other variants, and not again alone in a fresh worker */
 } assay_finding;
 
+/* Whether the problem may need memory that other processes hold. */
+bool assay_needs_much_memory(const assay_problem *problem);
+
 /* Makes a verdict that no check had a part in. The cause, or else the outcome, is each check's reason. */
 void assay_verdict_without_checks(assay_verdict *verdict, assay_outcome outcome, const char *cause, const char *detail);
 

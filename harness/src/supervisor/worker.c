@@ -3,13 +3,7 @@
 #include <assay/text.h>
 #include <math.h>
 
-enum { EXIT_SECONDS = 5, CLOSE_SECONDS = 10, MAX_KILLS = 3, LARGE_SPAN = 1 << 24 };
-
-static bool is_large(const assay_problem *problem) {
-    for (assay_slot slot = 0; slot <= ASSAY_OUT; slot++)
-        if (assay_uses(problem, slot) && assay_tensor_span(&problem->tensor[slot]) > LARGE_SPAN) return true;
-    return false;
-}
+enum { EXIT_SECONDS = 5, CLOSE_SECONDS = 10, MAX_KILLS = 3 };
 
 bool assay_worker_take_spare(assay_worker *w) {
     w->process_was_spare = assay_spares_take(w->spares, &w->process);
@@ -42,7 +36,8 @@ assay_status assay_worker_advance(assay_worker *w, assay_error *error) {
         w->state = ASSAY_WORKER_CHECKING_HEALTH;
     }
     /* A large case may need the memory that killed processes still hold. */
-    if (request.kind == ASSAY_DO_JOB && is_large(&request.job.problem)) assay_spares_await_dying(w->spares);
+    if (request.kind == ASSAY_DO_JOB && assay_needs_much_memory(&request.job.problem))
+        assay_spares_await_dying(w->spares);
     assay_process_send(&w->process, &request);
     assay_spares_fill(w->spares, w->setup, w->number);
     return ASSAY_OK;
