@@ -115,11 +115,11 @@ known:
 
   - case: "*/f64/*"
     has: forward-conv
-    variant: "engine2-*k3=1"
+    variant: "engine2-k2=5-k3=1"
     status: error
     check: *every
     when: *library
-    reason: "texture-f64: accepts the knob USE_TEX, and refuses it when it runs"
+    reason: "texture-f64: accepts TILE_SIZE 5 with USE_TEX, and refuses them when it runs"
 
   - case: "cudnn/padding-query/*"
     variant: "candidate*"
